@@ -1,0 +1,52 @@
+"""The `[art]` tables of a scene file."""
+
+from typing import Literal
+
+from ..tables import Duration, Natural, Offset, Positive, Table
+
+Mode = Literal["loop", "once", "reverse", "ping-pong"]
+
+
+class SheetSpec(Table, kw_only=True):
+    """The mask or key applies first, to each file; then `crop`; then the grid."""
+
+    path: str | list[str] | None = None
+    """An art file, numbered files (`"run_%d.png"`, `"run_*.png"`) or a list of files."""
+    key: str | None = None
+    """The colour that is transparent, or `"auto"` to find it."""
+    mask: str | None = None
+    """Where the mask lies: `"below"`, `"above"`, `"left"`, `"right"`, or a file. White is transparent."""
+    crop: tuple[Natural, Natural, Positive, Positive] | None = None
+    """The part to use: x, y, width, height."""
+    grid: tuple[Positive, Positive] | None = None
+    """Columns and rows of cells."""
+    cell: tuple[Positive, Positive] | None = None
+    """A cell's width and height, in place of `grid`."""
+    margin: Natural | tuple[Natural, Natural] | None = None
+    """Pixels around the grid, for both axes or each."""
+    spacing: Natural | tuple[Natural, Natural] | None = None
+    """Pixels between cells, for both axes or each."""
+    count: Positive | None = None
+    """How many of the cells to use."""
+    anchor: tuple[Offset, Offset] | Literal["center", "bottom"] | None = None
+    """The pixel that sits at a sprite's position. The default is the file's own, or else `[0, 0]`."""
+    layers: list[str] | None = None
+    """The layers of an Aseprite file to draw. The default is the visible ones."""
+    frame_time: Duration | list[Duration] | None = None
+    """How long every frame shows, or each one."""
+
+
+class AnimationSpec(SheetSpec, kw_only=True):
+    """A named animation. A key that it leaves out is the art's."""
+
+    frames: list[Natural] | None = None
+    """Cell numbers from 0, in playing order. The default is all of them."""
+    mode: Mode | None = None
+    """The order of play. The default is `"loop"`."""
+
+
+class ArtSpec(SheetSpec, kw_only=True):
+    """A piece of art. It is opaque unless it has alpha, a `key` or a `mask`."""
+
+    animations: dict[str, AnimationSpec] = {}  # noqa: RUF012 - msgspec copies an empty default
+    """Named animations."""

@@ -1,0 +1,33 @@
+"""How much input animkit accepts. Each limit is checked before the memory is allocated."""
+
+from typing import NamedTuple
+
+from .errors import AnimkitError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+    remedy: str
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise AnimkitError(f"{amount:,} {self.what} is over the limit of {self.most:,}; {self.remedy}")
+
+
+FRAME_SIDE = Limit(16_384, "pixels a side", "lower the size or the scale")
+FRAME_PIXELS = Limit(64 << 20, "pixels in a frame", "lower the size or the scale")
+IMAGE_PIXELS = Limit(256 << 20, "pixels in an image", "split it or make it smaller")
+ART_BYTES = Limit(4 << 30, "bytes of decoded art", "use fewer or smaller pictures")
+FRAMES = Limit(1_000_000, "frames", "shorten the clip or lower its fps")
+TICKS = Limit(10_000_000, "ticks", "shorten the clip or lengthen the tick")
+ACTORS = Limit(1_000_000, "live actors", 'spawn fewer, or give them a `life` or `edge = "remove"`')
+STARS = Limit(1_000_000, "stars", "lower the count")
+LAYERS = Limit(1_024, "layers", "put several sprites in one layer")
+MAP_CELLS = Limit(64_000_000, "map cells", "split the map")
+SCENE_BYTES = Limit(16 << 20, "bytes in a scene file", "use `count` and ranges in place of long lists")
+
+
+def check_frame(width: int, height: int) -> None:
+    FRAME_SIDE.check(max(width, height))
+    FRAME_PIXELS.check(width * height)

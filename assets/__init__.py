@@ -1,0 +1,1 @@
+"""The presets' art and the bundled font."""

@@ -1,0 +1,1 @@
+"""The scene files that ship with animkit."""
