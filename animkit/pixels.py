@@ -9,6 +9,8 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .units import Color
+
 Pixels = NDArray[np.uint8]
 Words = NDArray[np.uint32]
 """Pixels as one little-endian word each: red in the low byte, alpha in the high one."""
@@ -58,6 +60,24 @@ def content_box(pixels: Pixels) -> Rect:
 def times(a: Levels, b: Levels) -> Levels:
     """a × b / 255, rounded."""
     return (a * b + 127) // 255
+
+
+def to_word(color: Color) -> int:
+    return int.from_bytes(bytes(color), "little")
+
+
+def tinted(words: Words, tint: Ints | int, glow: Ints | int = 0) -> Words:
+    """A copy multiplied by the RGBA word `tint`, with the RGB word `glow` added. Both broadcast."""
+
+    def levels(word: Words | Ints | int) -> Levels:
+        full = np.empty(words.shape, np.uint32)  # numpy is slow to broadcast along an axis as short as 4.
+        full[...] = word
+        return as_pixels(full).astype(np.uint16)
+
+    result = times(levels(words), levels(tint))
+    if np.any(glow):
+        result = (result + levels(glow)).clip(None, 255)
+    return as_words(result.astype(np.uint8))
 
 
 class Ink:

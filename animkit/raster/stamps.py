@@ -1,0 +1,115 @@
+"""Cells made ready to draw one at a time."""
+
+import numpy as np
+
+from ..cell import Cell
+from ..drawlist import WHITE
+from ..pixels import OPAQUE, Blend, Ink, Pixels, as_pixels, as_words, blend, content_box, enlarged, tinted
+from ..transform import Pose, posed
+from .canvas import Canvas
+
+_BAND = 64
+"""A tall cell is cut into bands of about this many rows, so that each is drawn its own cheapest way."""
+_SPARE_BYTES = 48 << 20
+
+
+class _Piece:
+    """A rectangle that is copied whole, copied through a mask, or blended."""
+
+    __slots__ = ("height", "ink", "left", "mask", "top", "width", "words")
+
+    def __init__(self, pixels: Pixels, left: int, top: int, mode: Blend) -> None:
+        self.left, self.top = left, top
+        self.height, self.width = pixels.shape[:2]
+        self.words = as_words(pixels)
+        solid = self.words >= OPAQUE
+        hard = mode == "normal" and np.count_nonzero(solid) == np.count_nonzero(self.words > ~OPAQUE)
+        self.ink = None if hard else Ink(pixels)
+        self.mask = solid if hard and not solid.all() else None
+
+
+class Stamp:
+    """A cell with its pose and colours applied."""
+
+    __slots__ = ("bytes", "mode", "pieces")
+
+    def __init__(self, cell: Cell, mode: Blend) -> None:
+        pixels = cell.pixels
+        self.mode = mode
+        self.pieces = []
+        plain = mode == "normal" and as_words(pixels).min(initial=OPAQUE) >= OPAQUE
+        rows = max(1, len(pixels)) if plain or len(pixels) <= 2 * _BAND else _BAND
+        for start in range(0, len(pixels) if pixels.size else 0, rows):
+            x, y, width, height = content_box(pixels[start : start + rows])
+            if width:
+                part = pixels[start + y : start + y + height, x : x + width]
+                self.pieces.append(_Piece(part, x - cell.anchor[0], start + y - cell.anchor[1], mode))
+        self.bytes = pixels.nbytes + sum(16 * piece.words.size for piece in self.pieces if piece.ink)
+
+    def draw(self, canvas: Canvas, x: int, y: int) -> None:
+        for piece in self.pieces:
+            left, top = x + piece.left, y + piece.top
+            right, bottom = left + piece.width, top + piece.height
+            words, mask, ink = piece.words, piece.mask, piece.ink
+            shown = None
+            if left < 0 or top < 0 or right > canvas.width or bottom > canvas.height:
+                if right <= 0 or bottom <= 0 or left >= canvas.width or top >= canvas.height:
+                    continue
+                shown = np.s_[max(-top, 0) : canvas.height - top, max(-left, 0) : canvas.width - left]
+                left, top = max(left, 0), max(top, 0)
+                words, mask = words[shown], None if mask is None else mask[shown]
+            if ink:
+                cover, gap = (ink.cover[shown], ink.gap[shown]) if shown else (ink.cover, ink.gap)
+                blend(canvas.pixels[top:bottom, left:right], cover, gap, self.mode, canvas.opaque)
+            elif mask is None:
+                canvas.words[top:bottom, left:right] = words
+            else:
+                np.copyto(canvas.words[top:bottom, left:right], words, where=mask)
+
+
+class Stamps:
+    """Remembers posed cells and stamps: all that the last frame used, and `_SPARE_BYTES` more."""
+
+    def __init__(self, grain: int) -> None:
+        self._grain = grain
+        # Keys hold a cell's id, so values hold the cell, which keeps that id from being reused.
+        self._cells: dict[tuple[int, Pose | None], tuple[Cell, Cell]] = {}
+        self._stamps: dict[tuple[int, Pose | None, int, int, Blend], tuple[Cell, Stamp]] = {}
+        self._bytes = self._kept = 0
+        self._fresh = True
+
+    def cell(self, cell: Cell, pose: Pose | None) -> Cell:
+        """The cell as it appears on the canvas."""
+        key = id(cell), pose
+        if key in self._cells:
+            return self._cells[key][1]
+        ready = posed(cell, pose) if pose else cell
+        x, y = ready.anchor
+        ready = Cell.of(enlarged(ready.pixels, self._grain), (x * self._grain, y * self._grain))
+        if not cell.streamed:
+            self._cells[key] = cell, ready
+            self._bytes += 500 + (0 if ready.source is cell.source else ready.pixels.nbytes)
+        return ready
+
+    def stamp(self, cell: Cell, pose: Pose | None, tint: int, glow: int, mode: Blend) -> Stamp:
+        key = id(cell), pose, tint, glow, mode
+        if key in self._stamps:
+            return self._stamps[key][1]
+        ready = self.cell(cell, pose)
+        if tint != WHITE or glow:
+            ready = ready._replace(source=as_pixels(tinted(as_words(ready.pixels), tint, glow)))
+        stamp = Stamp(ready, mode)
+        if not cell.streamed:
+            self._stamps[key] = cell, stamp
+            self._bytes += 1000 + stamp.bytes - (ready.pixels.nbytes if ready.source is cell.source else 0)
+        return stamp
+
+    def end_frame(self) -> None:
+        """Start afresh when there is too much. The first frame after that shows what one frame needs."""
+        if self._fresh:
+            self._kept = self._bytes
+        self._fresh = self._bytes > self._kept + _SPARE_BYTES
+        if self._fresh:
+            self._cells.clear()
+            self._stamps.clear()
+            self._bytes = 0
