@@ -1,11 +1,14 @@
 """Art as the rest of animkit sees it, whatever file it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..cell import Cell
+
+if TYPE_CHECKING:
+    from .spec import Mode
 
 
 class Animation(NamedTuple):
@@ -25,3 +28,33 @@ class Art(NamedTuple):
     animations: Mapping[str, Animation]
     files: tuple[Path, ...]
     """Every file that was read."""
+
+
+def _picked(animation: Animation, steps: Sequence[int], frames: Sequence[int]) -> Animation:
+    """Other frames, each timed as one of the animation's steps."""
+    times = animation.times and tuple(animation.times[step] for step in steps)
+    return Animation(tuple(frames), times, animation.loop)
+
+
+def ordered(animation: Animation, mode: "Mode") -> Animation:
+    """Spell out a mode. Ping-pong does not repeat its end frames: 0 1 2 1."""
+    steps = list(range(len(animation.frames)))
+    steps = {"reverse": steps[::-1], "ping-pong": steps + steps[-2:0:-1]}.get(mode, steps)
+    return _picked(animation, steps, [animation.frames[step] for step in steps])._replace(loop=mode != "once")
+
+
+def remapped(art: Art, cells: Sequence[Cell], numbers: Sequence[Sequence[int]]) -> Art:
+    """The art with other cells: old cell `n` becomes those of `numbers[n]`, which may be none or several."""
+
+    def follow(animation: Animation) -> Animation:
+        pairs = [(step, new) for step, old in enumerate(animation.frames) for new in numbers[old]]
+        return _picked(animation, [step for step, _ in pairs], [new for _, new in pairs])
+
+    animations = {name: new for name, old in art.animations.items() if (new := follow(old)).frames}
+    return Art(tuple(cells), follow(art.default), animations, art.files)
+
+
+def only(art: Art, kept: Sequence[int]) -> Art:
+    """The art with some of its cells. Its animations skip the rest."""
+    new = {old: [number] for number, old in enumerate(kept)}
+    return remapped(art, [art.cells[n] for n in kept], [new.get(n, []) for n in range(len(art.cells))])

@@ -1,6 +1,8 @@
 """The `[art]` tables of a scene file."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+import msgspec
 
 from ..tables import Duration, Natural, Offset, Positive, Table
 
@@ -13,7 +15,13 @@ class SheetSpec(Table, kw_only=True):
     path: str | list[str] | None = None
     """An art file, numbered files (`"run_%d.png"`, `"run_*.png"`) or a list of files."""
     key: str | None = None
-    """The colour that is transparent, or `"auto"` to find it."""
+    """The colour that is transparent, `"auto"` to find it, or `"none"`."""
+    tolerance: Annotated[int, msgspec.Meta(ge=0, le=255)] | None = None
+    """How far each channel may be from the key. The default is 0, or 40 for JPEG and video."""
+    connected: bool | None = None
+    """Remove the key only where it reaches the picture's border, so that white eyes survive a white key."""
+    defringe: bool | None = None
+    """Turn edge pixels that are mixed with the key into partly transparent ones."""
     mask: str | None = None
     """Where the mask lies: `"below"`, `"above"`, `"left"`, `"right"`, or a file. White is transparent."""
     crop: tuple[Natural, Natural, Positive, Positive] | None = None
@@ -26,9 +34,11 @@ class SheetSpec(Table, kw_only=True):
     """Pixels around the grid, for both axes or each."""
     spacing: Natural | tuple[Natural, Natural] | None = None
     """Pixels between cells, for both axes or each."""
+    islands: Annotated[int, msgspec.Meta(ge=0, le=256)] | None = None
+    """Cut round each sprite, in place of `grid`. Parts with at most this many pixels between are one."""
     count: Positive | None = None
     """How many of the cells to use."""
-    anchor: tuple[Offset, Offset] | Literal["center", "bottom"] | None = None
+    anchor: tuple[Offset, Offset] | Literal["center", "bottom", "feet"] | None = None
     """The pixel that sits at a sprite's position. The default is the file's own, or else `[0, 0]`."""
     layers: list[str] | None = None
     """The layers of an Aseprite file to draw. The default is the visible ones."""
@@ -48,5 +58,7 @@ class AnimationSpec(SheetSpec, kw_only=True):
 class ArtSpec(SheetSpec, kw_only=True):
     """A piece of art. It is opaque unless it has alpha, a `key` or a `mask`."""
 
+    rows: list[str] | None = None
+    """A name for each row of cells, from the top, which makes it an animation. `""` skips a row."""
     animations: dict[str, AnimationSpec] = {}  # noqa: RUF012 - msgspec copies an empty default
     """Named animations."""

@@ -1,0 +1,105 @@
+"""Which files a path names, and the reader for each."""
+
+import os
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import pairwise
+from pathlib import Path
+
+from .. import limits, paths
+from ..cell import Cell
+from ..errors import AnimkitError, at
+from .decode import opened, pixels_of
+from .model import Animation, Art
+
+VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")
+READERS = {
+    **dict.fromkeys((".json", ".atlas", ".xml"), "atlases.reading"),
+    **dict.fromkeys((".ase", ".aseprite"), "aseprite"),
+    **dict.fromkeys((".tmx", ".tmj"), "tiled"),
+    **dict.fromkeys(VIDEOS, "video"),
+}
+"""The module whose `read` takes each suffix. Anything else is an image, told apart by its content."""
+IMAGES = (".png", ".apng", ".bmp", ".dib", ".gif", ".jpg", ".jpeg", ".webp", ".pcx", ".tga", ".tif", ".tiff", ".qoi", ".ppm", ".pgm", ".pbm")  # fmt: skip
+"""What counts as an image when a folder is searched."""
+
+_WILDCARD = re.compile(r"(%0?\d?d|\*|\?)")
+
+
+def read_file(path: Path, layers: Sequence[str] | None = None, *, spent: int = 0) -> Art:
+    """What one file holds, as it is. `spent` is the bytes of art that the caller has decoded already."""
+    reader = READERS.get(path.suffix.lower())
+    if layers is not None and reader != "aseprite":
+        raise AnimkitError(f"layers: {path} is not an Aseprite file; leave `layers` out")
+    if reader is None:
+        with opened(path) as image:
+            limits.ART_BYTES.check(spent + 4 * image.width * image.height)
+            if not (image.format in ("GIF", "PNG", "WEBP") and getattr(image, "is_animated", False)):
+                return Art((Cell.of(pixels_of(image, path), name=path.stem),), Animation((0,)), {}, (path,))
+    read = import_module(f".{reader or 'animated'}", __package__).read
+    art: Art = read(path) if layers is None else read(path, layers=layers)
+    return art
+
+
+def is_lossy(path: Path) -> bool:
+    """Whether a flat colour in this file may come back as many near ones."""
+    with at(path), path.open("rb") as file:
+        head = file.read(16)
+    return head.startswith(b"\xff\xd8") or head[8:] == b"WEBPVP8 " or path.suffix.lower() in VIDEOS
+
+
+def images_in(folder: Path) -> list[Path]:
+    with at(folder):
+        visible = [path for path in folder.iterdir() if not path.name.startswith(".")]
+    return sorted((p for p in visible if p.suffix.lower() in IMAGES and p.is_file()), key=paths.natural)
+
+
+def matching(name: paths.PathLike, folder: Path = Path()) -> list[Path]:
+    """The one file or folder called `name`; or else those that fit its `%d`, `%04d`, `*` and `?`."""
+    text = os.fspath(name)
+    with at(text):
+        if not text.strip() or "\0" in text:
+            raise AnimkitError("is not a file name")
+    if os.path.exists(folder / text) or not _WILDCARD.search(text):  # noqa: PTH110 - as in paths.find
+        return [paths.find(text, folder)]
+    parts = Path(text.strip().replace("\\", "/")).parts
+    fixed = next(index for index, part in enumerate(parts) if _WILDCARD.search(part))
+    found = [paths.find(Path(*parts[:fixed]), folder)]
+    with at(text):
+        for part in parts[fixed:]:
+            found = [path for parent in found if parent.is_dir() for path in _fitting(part, parent)]
+        if not found:
+            raise AnimkitError(
+                f"no file fits this pattern; looked in {(folder / Path(*parts[:fixed])).resolve()}"
+            )
+    return found
+
+
+def _fitting(pattern: str, folder: Path) -> list[Path]:
+    pieces = _WILDCARD.split(paths.folded(pattern))
+    rule = re.compile("".join(_rule(piece) if n % 2 else re.escape(piece) for n, piece in enumerate(pieces)))
+    names = sorted((path.name for path in folder.iterdir() if path.name[0] != "."), key=paths.natural)
+    fits = [(name, match) for name in names if (match := rule.fullmatch(paths.folded(name)))]
+    if len(pieces) == 3 and rule.groups:
+        for (before, low), (after, high) in pairwise(fits):
+            if int(high[1]) != int(low[1]) + 1:
+                raise AnimkitError(f"{after} follows {before}; number them in steps of 1, or use * for %d")
+    return [folder / name for name, _ in fits]
+
+
+def _rule(wildcard: str) -> str:
+    if wildcard in "*?":
+        return ".*" if wildcard == "*" else "."
+    return f"([0-9]{{{int(wildcard[1:-1] or 1)},}})"
+
+
+def art_files(names: str | Sequence[str], folder: Path) -> list[Path]:
+    """The files of a `path` key, in playing order. A folder stands for the images in it."""
+    found: list[Path] = []
+    for name in [names] if isinstance(names, str) else names:
+        for path in matching(name, folder):
+            found += images_in(path) if path.is_dir() else [path]
+    if not found:
+        raise AnimkitError(f"{names}: holds no images; name an art file")
+    return found

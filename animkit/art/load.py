@@ -1,0 +1,215 @@
+"""An `[art]` table to `Art`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec import structs
+
+from .. import limits
+from ..errors import AnimkitError, at
+from ..paths import PathLike
+from ..tables import convert, plain
+from ..units import DEFAULT_TICK, parse_duration
+from . import sheet
+from .files import art_files, read_file
+from .masks import SIDES
+from .model import Animation, Art, only, ordered, remapped
+from .spec import AnimationSpec, ArtSpec, SheetSpec
+
+_CELL_KEYS = tuple(key for key in SheetSpec.__struct_fields__ if key != "frame_time")
+_NOT_INHERITED = {
+    "key": ("mask",),
+    "mask": ("key", "tolerance", "connected", "defringe"),
+    "path": ("count",),
+    "crop": ("count",),
+    "grid": ("cell", "islands", "count"),
+    "cell": ("grid", "islands", "count"),
+    "islands": ("grid", "cell", "margin", "spacing", "count"),
+}
+"""An animation that sets one of these keys does not take the listed ones from its art."""
+
+
+def load_art(spec: ArtSpec | PathLike, *, folder: Path = Path(), tick: Fraction = DEFAULT_TICK) -> Art:
+    """Read art from a file, or as a spec describes it. Relative paths start at `folder`."""
+    if not isinstance(spec, ArtSpec):
+        spec = ArtSpec(path=os.fspath(spec))
+    return Loader(Path(folder), tick).load(convert(plain(spec), ArtSpec))
+
+
+class Loader:
+    """Loads specs, and decodes each file once."""
+
+    def __init__(self, folder: Path = Path(), tick: Fraction = DEFAULT_TICK) -> None:
+        self._folder, self._tick = folder, tick
+        self._read: dict[tuple[Path, str], Art] = {}
+        self._spent = 0
+
+    def load(self, spec: ArtSpec) -> Art:
+        if spec.path is None and not spec.animations:
+            raise AnimkitError("needs `path`: the art file")
+        main = Art((), Animation(()), {}, ())
+        if spec.path is not None:
+            main = self.finish(list(self._cuts(spec)), spec, spec.rows)
+        art = main
+        for name, animation in spec.animations.items():
+            with at(f"animations.{name}"):
+                art = self._add(art, name, animation, main, spec)
+        default = main.default if main.cells else next(iter(art.animations.values()))
+        return art._replace(default=default, files=tuple(dict.fromkeys(art.files)))
+
+    def read(self, path: Path, layers: list[str] | None) -> Art:
+        if (key := (path, repr(layers))) not in self._read:
+            art = self._read[key] = read_file(path, layers, spent=self._spent)
+            self._spent += sum(4 * c.size[0] * c.size[1] for c in art.cells if not c.streamed)
+            with at(path):
+                limits.ART_BYTES.check(self._spent)
+        return self._read[key]
+
+    def mask_files(self, spec: SheetSpec, count: int) -> Sequence[Path | None]:
+        """The separate mask of each of `count` files."""
+        if spec.mask is None or spec.mask in SIDES:
+            return [None] * count
+        with at("mask"):
+            if not Path(spec.mask).suffix and not (self._folder / spec.mask).exists():
+                raise AnimkitError(f'"{spec.mask}" is neither a file nor a side: {", ".join(SIDES)}')
+            masks = art_files(spec.mask, self._folder)
+            if len(masks) not in (1, count):
+                raise AnimkitError(f"{len(masks)} masks for {count} pictures; give one, or one for each")
+        return masks * (count // len(masks))
+
+    def _cuts(self, spec: SheetSpec) -> Iterator[tuple[Art, list[sheet.Piece]]]:
+        check(spec)
+        if spec.path is None:
+            raise AnimkitError("needs `path`, since its art has none")
+        paths = art_files(spec.path, self._folder)
+        for path, mask in zip(paths, self.mask_files(spec, len(paths)), strict=True):
+            art = self.read(path, spec.layers)
+            with at(path):
+                result = sheet.cut(sheet.clear(art, spec, path, mask).art, spec)
+            yield result
+
+    def finish(
+        self, cuts: Sequence[tuple[Art, list[sheet.Piece]]], spec: SheetSpec, rows: list[str] | None = None
+    ) -> Art:
+        """Join the files of a spec, and apply the keys that concern all their cells."""
+        art = _joined([art for art, _ in cuts], self._tick)
+        if spec.count is not None:
+            if spec.count > len(art.cells):
+                raise AnimkitError(f"count: {art.files[0]} has only {len(art.cells)} cells; lower it")
+            art = only(art, range(spec.count))
+        art = art._replace(cells=tuple(sheet.anchored(cell, spec.anchor) for cell in art.cells))
+        if spec.frame_time is not None:
+            default = self._timed(art.default, spec.frame_time)
+            named = {name: _playing(old.frames, default, old.loop) for name, old in art.animations.items()}
+            art = art._replace(default=default, animations=named)
+        if rows:
+            places = [(file, piece.row) for file, (_, found) in enumerate(cuts) for piece in found]
+            with at("rows"):
+                art = art._replace(animations={**art.animations, **_named_rows(art, places, rows)})
+        return art
+
+    def _add(self, art: Art, name: str, spec: AnimationSpec, main: Art, parent: ArtSpec) -> Art:
+        own = {key: value for key in _CELL_KEYS if (value := getattr(spec, key)) is not None}
+        source = main
+        if own or not main.cells:
+            dropped = dict.fromkeys(other for key in own for other in _NOT_INHERITED.get(key, ()))
+            same_cells = not own.keys() & _NOT_INHERITED.keys() - {"key", "mask"} and "count" not in own
+            if not same_cells and isinstance(parent.frame_time, list):
+                dropped["frame_time"] = None
+            merged = structs.replace(parent, **dropped | own)
+            source = self.finish(list(self._cuts(merged)), merged, parent.rows if same_cells else None)
+        animation = source.animations.get(name, source.default)
+        if spec.frames is not None:
+            if not spec.frames or max(spec.frames) >= len(source.cells):
+                last = len(source.cells) - 1
+                raise AnimkitError(f"frames: {source.files[0]} has cells 0 to {last}; list some of those")
+            animation = _playing(spec.frames, source.default, animation.loop)
+        if spec.frame_time is not None:
+            animation = self._timed(animation, spec.frame_time)
+        if spec.mode is not None:
+            animation = ordered(animation, spec.mode)
+        if source is main:
+            return art._replace(animations={**art.animations, name: animation})
+        added = only(source._replace(animations={name: animation}), sorted(set(animation.frames)))
+        taken = {cell.name for cell in art.cells}
+        cells = [c._replace(name=f"{name}_{c.name}") if c.name in taken else c for c in added.cells]
+        added = _after(art, added._replace(cells=tuple(cells)))
+        return Art(added.cells, art.default, {**art.animations, **added.animations}, art.files + added.files)
+
+    def _timed(self, animation: Animation, frame_time: str | list[str]) -> Animation:
+        count = len(animation.frames)
+        with at("frame_time"):
+            if isinstance(frame_time, str):
+                times = (parse_duration(frame_time, self._tick),) * count
+            else:
+                times = tuple(parse_duration(text, self._tick) for text in frame_time)
+            if len(times) != count:
+                raise AnimkitError(
+                    f"{len(times)} times for {count} frames; give one for each, or one for all"
+                )
+            if not all(times):
+                raise AnimkitError("must be longer than 0")
+        return animation._replace(times=times)
+
+
+def check(spec: SheetSpec) -> None:
+    """Refuse keys that contradict each other, or would do nothing."""
+    given = {key for key in _CELL_KEYS if getattr(spec, key) not in (None, "none")}
+    for one, others in ("mask", {"key"}), ("islands", {"grid", "cell", "margin", "spacing"}):
+        if one in given and given & others:
+            raise AnimkitError(f"{one}: does not go with `{min(given & others)}`; leave one out")
+    for key in "tolerance", "connected", "defringe":
+        if getattr(spec, key) and spec.key is None:
+            raise AnimkitError(f'{key}: needs a `key`; add one, such as "auto"')
+    if spec.spacing and not given & {"grid", "cell"}:
+        raise AnimkitError("spacing: needs `grid` or `cell`; add one")
+
+
+def _after(first: Art, second: Art) -> Art:
+    """The second art, with the cells of the first in front of its own."""
+    start = len(first.cells)
+    return remapped(second, first.cells + second.cells, [[start + n] for n in range(len(second.cells))])
+
+
+def _joined(arts: list[Art], tick: Fraction) -> Art:
+    """Files that play one after another. Beside one with its own timing, a still lasts a tick."""
+    if len(arts) == 1:
+        return arts[0]
+    cells = tuple(cell for art in arts for cell in art.cells)
+    frames: list[int] = []
+    times: list[Fraction] = []
+    animations: dict[str, Animation] = {}
+    start = 0
+    for art in arts:
+        moved = remapped(art, (), [[start + n] for n in range(len(art.cells))])
+        start += len(art.cells)
+        frames += moved.default.frames
+        times += art.default.times or [tick] * len(art.default.frames)
+        for name, animation in moved.animations.items():
+            animations[f"{art.files[0].stem}_{name}" if name in animations else name] = animation
+    default = Animation(tuple(frames), tuple(times) if any(art.default.times for art in arts) else None)
+    return Art(cells, default, animations, tuple(file for art in arts for file in art.files))
+
+
+def _playing(frames: Sequence[int], timing: Animation, loop: bool = True) -> Animation:
+    """Some cells, each for as long as another animation shows it."""
+    if not timing.times:
+        return Animation(tuple(frames), None, loop)
+    times = dict(zip(timing.frames, timing.times, strict=True))
+    return Animation(tuple(frames), tuple(times.get(frame, timing.times[0]) for frame in frames), loop)
+
+
+def _named_rows(art: Art, places: list[tuple[int, int]], names: list[str]) -> dict[str, Animation]:
+    rows: dict[tuple[int, int], list[int]] = {}
+    for number, place in enumerate(places[: len(art.cells)]):
+        rows.setdefault(place, []).append(number)
+    if len(names) > len(rows):
+        raise AnimkitError(f"{len(names)} names, but {art.files[0]} has {len(rows)} rows; check the layout")
+    frames: dict[str, list[int]] = {}
+    for name, row in zip(names, rows.values(), strict=False):
+        while len(row) > 1 and sheet.is_blank(art.cells[row[-1]]):
+            row.pop()
+        frames.setdefault(name, []).extend(row)  # A name given twice runs over both rows.
+    return {name: _playing(numbers, art.default) for name, numbers in frames.items() if name}
