@@ -69,6 +69,9 @@ def pixels_of(image: ImageFile.ImageFile, path: Path) -> Pixels:
         from PIL import ImageOps
 
         picture = ImageOps.exif_transpose(image) or image
+    elif image.format == "GIF" and (box := image.tile[0].extents) != (0, 0, *image.size):
+        picture = Image.new("RGBA", image.size)  # Browsers leave the rest of the canvas transparent.
+        picture.paste(image.crop(box).convert("RGBA"), box)
     keyed = image.format == "PNG" and image.mode != "P" and "transparency" in image.info
     hidden = _transparent_samples(image, path) if keyed else None
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` clips to white.

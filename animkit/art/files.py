@@ -21,7 +21,10 @@ READERS = {
     **dict.fromkeys(VIDEOS, "video"),
 }
 """The module whose `read` takes each suffix. Anything else is an image, told apart by its content."""
-IMAGES = (".png", ".apng", ".bmp", ".dib", ".gif", ".jpg", ".jpeg", ".webp", ".pcx", ".tga", ".tif", ".tiff", ".qoi", ".ppm", ".pgm", ".pbm")  # fmt: skip
+IMAGES = (
+    *(".png", ".apng", ".bmp", ".dib", ".gif", ".jpg", ".jpeg", ".webp"),
+    *(".pcx", ".tga", ".tif", ".tiff", ".qoi", ".ppm", ".pgm", ".pbm"),
+)
 """What counts as an image when a folder is searched."""
 
 _WILDCARD = re.compile(r"(%0?\d?d|\*|\?)")

@@ -163,6 +163,9 @@ def check(spec: SheetSpec) -> None:
     for key in "tolerance", "connected", "defringe":
         if getattr(spec, key) and spec.key is None:
             raise AnimkitError(f'{key}: needs a `key`; add one, such as "auto"')
+    for key in "margin", "spacing":
+        if isinstance(length := getattr(spec, key), int) and length < 0:
+            raise AnimkitError(f"{key}: {length} is too low; the least is 0")
     if spec.spacing and not given & {"grid", "cell"}:
         raise AnimkitError("spacing: needs `grid` or `cell`; add one")
 

@@ -7,6 +7,9 @@ import msgspec
 from ..tables import Duration, Natural, Offset, Positive, Table
 
 Mode = Literal["loop", "once", "reverse", "ping-pong"]
+# The lone number has no bounds here, because msgspec 0.23 corrupts memory on a union of a bounded number
+# and a fixed-length tuple. The loader checks it.
+Lengths = int | tuple[Natural, Natural]
 
 
 class SheetSpec(Table, kw_only=True):
@@ -30,9 +33,9 @@ class SheetSpec(Table, kw_only=True):
     """Columns and rows of cells."""
     cell: tuple[Positive, Positive] | None = None
     """A cell's width and height, in place of `grid`."""
-    margin: Natural | tuple[Natural, Natural] | None = None
+    margin: Lengths | None = None
     """Pixels around the grid, for both axes or each."""
-    spacing: Natural | tuple[Natural, Natural] | None = None
+    spacing: Lengths | None = None
     """Pixels between cells, for both axes or each."""
     islands: Annotated[int, msgspec.Meta(ge=0, le=256)] | None = None
     """Cut round each sprite, in place of `grid`. Parts with at most this many pixels between are one."""
