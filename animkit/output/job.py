@@ -1,12 +1,24 @@
 """The hand-over between the writers and their callers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from ..clip import Clip
 from ..options import Output
 from ..staging import Staging
+
+
+class Settings(NamedTuple):
+    """The options that the writers read, checked and with their defaults."""
+
+    quality: str = "standard"
+    max_bytes: int | None = None
+    plays: int = 0
+    pause: Fraction = Fraction(0)
+    dither: bool = False
+    audio: Path | None = None
 
 
 class Job(NamedTuple):
@@ -19,12 +31,37 @@ class Job(NamedTuple):
     jobs: int
     notes: list[str]
     """The writer adds what the user should know, such as a padded side."""
+    settings: Settings = Settings()
+    files: Sequence[Path] = ()
+    """Where to write: what the format's `stage` returned."""
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+class Made(NamedTuple):
+    """What a writer made, if it may differ from the clip."""
+
+    frames: int
+    size: tuple[int, int]
+    bytes: int
 
 
 class Format(NamedTuple):
-    write: Callable[[Job], None]
+    write: Callable[[Job], Made | None]
     options: frozenset[str] = frozenset()
     """The keys of `Output` that it honours. Any other is refused."""
+    stage: Callable[[Job], Sequence[Path]] | None = None
+    """Checks a job and stages its files, before any output is drawn. Without it, `write` does both."""
+
+
+def scaled_size(clip: Clip) -> tuple[int, int]:
+    return clip.size[0] * clip.scale, clip.size[1] * clip.scale
+
+
+def one_file(job: Job) -> list[Path]:
+    return [job.staging.file(job.destination)]
 
 
 class Written(NamedTuple):

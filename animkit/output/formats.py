@@ -1,0 +1,58 @@
+"""Which format a destination names. A format's module is imported when it is first used."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..errors import AnimkitError, suggest
+from ..paths import PathLike
+from .job import Format, Job, one_file
+
+NUMBER = re.compile(r"%(0[0-9]{1,2})?d")
+"""Where a frame's number goes in a file name."""
+
+_COLOR = frozenset({"quality", "palette", "dither", "matte"})
+_ANIMATION = _COLOR | {"max_bytes", "plays", "pause"}
+_VIDEO = _COLOR | {"audio"}
+
+
+def _lazy(name: str) -> Callable[[Job], Any]:
+    module, function = name.split(".")
+    return lambda job: getattr(import_module(f".{module}", __package__), function)(job)
+
+
+FORMATS: Mapping[str, Format] = {
+    ".gif": Format(_lazy("gif.write"), _ANIMATION, one_file),
+    ".mp4": Format(_lazy("video.write_mp4"), _VIDEO | {"max_bytes"}, _lazy("video.stage")),
+    ".png": Format(_lazy("stills.write_still"), _COLOR, one_file),
+    ".webp": Format(_lazy("webp.write"), _ANIMATION, _lazy("webp.stage")),
+    ".apng": Format(_lazy("apng.write"), _ANIMATION, one_file),
+    ".webm": Format(_lazy("video.write_webm"), _VIDEO | {"max_bytes"}, _lazy("video.stage_webm")),
+    ".mov": Format(_lazy("video.write_mov"), _VIDEO, _lazy("video.stage")),
+    ".contact.png": Format(_lazy("contact.write"), _COLOR, one_file),
+}
+SEQUENCE = Format(_lazy("stills.write_sequence"), _COLOR, _lazy("stills.stage_sequence"))
+RAW = Format(_lazy("raw.write"), _COLOR, _lazy("raw.stage"))
+
+
+def choose(destination: PathLike, formats: Mapping[str, Format]) -> tuple[Path, Format]:
+    """A destination's path and format. A folder's path is the pattern of the frames in it."""
+    text = os.fspath(destination)
+    if text == "-":
+        return Path(text), RAW
+    if not text.strip() or "\0" in text:
+        raise AnimkitError('is not a file name; name a file such as "out.gif", or a folder such as "out/"')
+    path = Path(os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111 - forgives an unknown "~name"
+    if text.endswith(("/", "\\")) or path.is_dir():
+        return path / "frame_%04d.png", SEQUENCE
+    name = path.name.lower()
+    if name.endswith(".png") and NUMBER.search(path.name):
+        return path, SEQUENCE
+    if suffix := max((suffix for suffix in formats if name.endswith(suffix)), key=len, default=""):
+        return path, formats[suffix]
+    if path.suffix:
+        raise AnimkitError(f'unknown suffix "{path.suffix}"; {suggest(path.suffix, formats)}')
+    raise AnimkitError(f"has no suffix; add one of {', '.join(formats)}, or a / for a folder of frames")

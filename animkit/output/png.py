@@ -1,0 +1,63 @@
+"""PNG files: exact, and indexed when the colours fit."""
+
+import struct
+import zlib
+
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import NDArray
+
+from ..pixels import OPAQUE, Pixels, Words, as_pixels, as_words
+from ..staging import SIGNATURE
+from .indexing import indexed
+
+RGB, INDEXED, RGBA = 2, 3, 6
+"""PNG's colour types."""
+_UP = 2  # The filter that stores a row's difference from the row above.
+
+
+def chunk(kind: bytes, data: bytes = b"") -> bytes:
+    return struct.pack(">I4s", len(data), kind) + data + isal_zlib.crc32(data, zlib.crc32(kind)).to_bytes(4)
+
+
+def header(width: int, height: int, color_type: int, colors: Words | None = None) -> bytes:
+    """Everything before the pixels."""
+    head = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBB3x", width, height, 8, color_type))
+    head += chunk(b"akIT", SIGNATURE)  # By its letters' case: private, and to be dropped by an editor.
+    if colors is not None:
+        head += chunk(b"PLTE", as_pixels(colors)[:, :3].tobytes())
+        if alphas := as_pixels(colors)[:, 3].tobytes().rstrip(b"\xff"):
+            head += chunk(b"tRNS", alphas)
+    return head
+
+
+def scanlines(image: NDArray[np.uint8] | Words, color_type: int, scale: int = 1) -> NDArray[np.uint8]:
+    """Indices or words as PNG's rows, enlarged. Unfiltered rows suit sprites, which repeat exactly."""
+    wide = np.ascontiguousarray(image) if scale == 1 else image.repeat(scale, axis=1)
+    height, width = wide.shape
+    rows = np.zeros((height, scale, 1 + width * {RGB: 3, INDEXED: 1, RGBA: 4}[color_type]), np.uint8)
+    rows[:, 1:, 0] = _UP
+    if color_type == RGB:  # Two long strided copies, where [..., :3] would make a short one for each pixel.
+        target = rows[:, 0, 1:].reshape(height, width, 3)
+        target[..., :2].view("<u2")[..., 0] = wide
+        target[..., 2] = wide.view(np.uint8)[:, 2::4]
+    else:
+        rows[:, 0, 1:] = wide.view(np.uint8)
+    return rows
+
+
+def deflate(rows: NDArray[np.uint8], quality: str = "standard") -> bytes:
+    if quality == "best":
+        return zlib.compress(rows.data, 9)
+    return isal_zlib.compress(rows.data, 1 if quality == "draft" else 2)
+
+
+def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
+    """A whole PNG file. Safe to call from threads."""
+    words = as_words(np.ascontiguousarray(pixels))
+    height, width = words.shape
+    few = indexed(words)
+    color_type = INDEXED if few else RGB if words.min() >= OPAQUE else RGBA
+    data = deflate(scanlines(few.indices if few else words, color_type, scale), quality)
+    head = header(width * scale, height * scale, color_type, few.colors if few else None)
+    return b"".join([head, chunk(b"IDAT", data), chunk(b"IEND")])

@@ -1,0 +1,32 @@
+"""Raw RGBA frames on standard output."""
+
+import os
+import sys
+from pathlib import Path
+
+from ..errors import AnimkitError
+from ..pixels import as_words, enlarged
+from .job import Job, Made, scaled_size
+
+
+def stage(job: Job) -> list[Path]:
+    if not hasattr(sys.stdout, "buffer") or sys.stdout.isatty():
+        raise AnimkitError("-: raw frames need a pipe or a file; redirect the standard output")
+    return []
+
+
+def write(job: Job) -> Made:
+    clip, (width, height) = job.clip, scaled_size(job.clip)
+    sys.stdout.flush()
+    try:
+        for pixels in clip.frames():
+            data = enlarged(as_words(pixels), clip.scale).data.cast("B")
+            while data:  # Under `python -u` a write may be short.
+                data = data[sys.stdout.buffer.write(data) :]
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        with Path(os.devnull).open("wb") as nowhere:  # Or Python fails again as it flushes at exit.
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        raise AnimkitError(f"the standard output closed before the last frame ({error.strerror})") from None
+    job.note(f"for ffmpeg: -f rawvideo -pix_fmt rgba -s {width}x{height} -r {clip.fps} -i -")
+    return Made(len(clip.numbers), (width, height), len(clip.numbers) * width * height * 4)

@@ -1,0 +1,92 @@
+"""The user's options: checked, refused where a format cannot honour them, and applied to the colours."""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from ..clip import Clip
+from ..errors import AnimkitError, at
+from ..options import Output
+from ..paths import find
+from ..pixels import Pixels, draw_over
+from ..tables import convert, plain
+from ..units import Color, parse_color, parse_duration
+from .job import Format, Settings
+
+_BYTES = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+_MOST_PLAYS = 65_535  # GIF and WebP count them in 16 bits.
+_LONGEST_PAUSE = 3600
+
+
+def resolve(options: Output, clip: Clip) -> Settings:
+    convert(plain(options), Output)  # A struct that was built in Python has not been checked.
+    with at("max_bytes"):
+        max_bytes = None if options.max_bytes is None else parse_bytes(str(options.max_bytes))
+    with at("pause"):
+        pause = Fraction(0) if options.pause is None else parse_duration(options.pause, 1 / clip.fps)
+        if pause > _LONGEST_PAUSE:
+            raise AnimkitError(f"{options.pause} is over the limit of an hour; shorten it")
+    with at("audio"):
+        audio = None if options.audio is None else find(options.audio)
+    plays = options.plays or 0
+    if plays > _MOST_PLAYS:
+        raise AnimkitError(f"plays: {plays:,} is over the limit of {_MOST_PLAYS:,}; 0 plays for ever")
+    if options.quality == "lossless" and max_bytes:
+        raise AnimkitError('max_bytes: gives things up, which quality "lossless" forbids; drop one of them')
+    return Settings(options.quality or "standard", max_bytes, plays, pause, options.dither == "ordered", audio)
+
+
+def parse_bytes(text: str) -> int:
+    """Read "5MB" (5,000,000), "1.5 MiB", "800k" or "4096"."""
+    match = re.fullmatch(r"([0-9]{0,15}\.?[0-9]{1,15})\s*([kmg]i?)?b?", text.strip().lower())
+    if not match or not (amount := int(Fraction(match[1]) * _BYTES[match[2] or ""])):
+        raise AnimkitError(f'"{text}" is not a size; write it like "5MB", "800kB" or "1.5MiB"')
+    return amount
+
+
+def check_honoured(options: Output, format: Format, formats: Mapping[str, Format]) -> None:
+    for key, value in plain(options).items():
+        if value is not None and key not in format.options:
+            able = ", ".join(suffix for suffix, other in formats.items() if key in other.options)
+            raise AnimkitError(f"{key}: this format cannot honour it; drop it, or write one of {able}")
+    picks_colors = format is formats.get(".gif") or options.max_bytes and "plays" in format.options
+    if options.dither == "ordered" and options.palette is None and not picks_colors:
+        raise AnimkitError("dither: this format keeps every colour; drop it, or give a palette as well")
+
+
+def retouched(clip: Clip, retouch: Callable[[Pixels], Pixels], *, transparent: bool) -> Clip:
+    """The clip with a function applied to each frame, at every scale."""
+    smaller = clip.smaller
+    return clip._replace(
+        transparent=transparent,
+        draw=lambda times: map(retouch, clip.draw(times)),
+        smaller=smaller and (lambda: retouched(smaller(), retouch, transparent=transparent)),
+    )
+
+
+def matted(clip: Clip, color: Color) -> Clip:
+    def flatten(pixels: Pixels) -> Pixels:
+        backdrop = np.full(pixels.shape[:2], int.from_bytes(color, "little"), "<u4")[..., None].view(np.uint8)
+        draw_over(backdrop, pixels)
+        return backdrop
+
+    return retouched(clip, flatten, transparent=False) if clip.transparent else clip
+
+
+def recolored(clip: Clip, options: Output) -> Clip:
+    """The clip on its matte and in the user's palette, which mean the same in every format."""
+    if options.matte is not None:
+        with at("matte"):
+            if (color := parse_color(options.matte))[3] < 255:
+                raise AnimkitError(f'"{options.matte}" is not opaque; write it like "#ffffff"')
+        clip = matted(clip, color)
+    if options.palette is not None:
+        from .palettes import read_palette
+        from .quantizing import Nearest
+
+        with at("palette"):
+            nearest = Nearest(read_palette(find(options.palette)), dither=options.dither == "ordered")
+        clip = retouched(clip, nearest, transparent=clip.transparent)
+    return clip
