@@ -1,0 +1,184 @@
+"""Plants, stones, skies and lawns that the outdoor scenes share."""
+
+from random import Random
+
+import numpy as np
+
+from .clay import Clay
+from .paint import (
+    Canvas,
+    Field,
+    Mask,
+    canvas,
+    dabbed,
+    darken,
+    fill,
+    grid,
+    moved,
+    noise,
+    outlined,
+    oval,
+    polygon,
+    scatter,
+    spelled,
+    stamp,
+    toned,
+)
+from .palette import BLUE, DARKER, EARTH, FIRE, GREEN, ROSE, STONE, WHITE, Ramp
+
+LEAF = ".xx. xxxx .xx."
+BLADES = "x...x x.x.x xxxxx .xxx."
+OAK = GREEN[1:6]
+BLOSSOM = ROSE[2:7]
+AUTUMN = FIRE[1:6]
+
+
+def foliage(rng: Random, width: int, height: int, ramp: Ramp = OAK) -> Canvas:
+    """A dome of leafy clumps."""
+    art = canvas(width + 8, height + 6)
+    xs, ys = grid(art)
+    size = 1.5 + min(width, height) * 0.17
+    spots = [(0.0, 0.0)] + [(np.cos(a), np.sin(a)) for a in np.arange(9) * 0.698 + rng.random()]
+    spots += [(np.cos(a) * 0.5, np.sin(a) * 0.5) for a in np.arange(4) * 1.57 + rng.random()]
+    for u, v in sorted(spots, key=lambda spot: -np.hypot(spot[0], spot[1] + 0.2)):
+        x, y = width / 2 + 4 + u * (width / 2 - size), height / 2 + 3 + min(v, 0.8) * (height / 2 - size)
+        r = size * rng.uniform(0.9, 1.15)
+        light = 0.5 - 0.13 * u - 0.24 * v - (0.12 * (xs - x) + 0.26 * (ys - y)) / r
+        fill(art, oval(art, x, y, r * 1.1, r), toned(light, ramp))
+    return outlined(dabbed(art, rng, LEAF, 2.6), DARKER[ramp[0]])
+
+
+def tree(rng: Random, size: int, ramp: Ramp = OAK) -> Canvas:
+    width, height, r = size + 8, int(size * 1.15) + 4, size / 13
+    wood = Clay((width, height), (width / 2, height - 2))
+    wood.limb(EARTH[1:4], (0, r, 0, r * 1.3), (rng.uniform(-r, r) / 2, size * 0.2, 0, r), (0, size / 2, 0, r))
+    for side in (-1, 1):
+        wood.limb(EARTH[1:4], (0, r * 1.4, 0, r), (side * r * 2.2, 0, 0, 0.7), blend=True)
+    art = outlined(wood.art, EARTH[0])
+    darken(art, grid(art)[1] < size * 0.98)
+    stamp(art, foliage(rng, size, int(size * 0.88), ramp), width // 2, int(size * 0.88) + 6)
+    return art
+
+
+def pine(rng: Random, height: int, ramp: Ramp = GREEN[1:5]) -> Canvas:
+    art = canvas(int(height * 0.62) + 6, height + 2)
+    xs, ys = grid(art)
+    xs -= art.shape[1] // 2 + 0.5
+    art[(abs(xs) < height / 22 + 0.5) & (ys > height / 2) & (ys < height + 1)] = EARTH[1]
+    tiers = 3 + height // 22
+    for tier in range(tiers, 0, -1):
+        hem, half = 2 + height * 0.84 * tier / tiers, height * 0.3 * (tier + 0.5) / (tiers + 0.5)
+        drop = (ys - hem) / min(hem - 1, height * 1.6 / tiers) + 1
+        fringe = hem - (xs / half) ** 2 * 2 - abs((xs + rng.random() * 4) % 4 - 2) + 1
+        bough = (abs(xs) < half * drop.clip(0) ** 1.15) & (ys < fringe)
+        darken(art, moved(bough, 0, 2))
+        fill(art, bough, toned(0.25 + drop * 0.35 - xs / half * 0.45, ramp))
+    return outlined(art, DARKER[ramp[0]])
+
+
+def boulder(rng: Random, size: int, ramp: Ramp = STONE) -> Canvas:
+    art = canvas(size + 3, int(size * 0.72) + 3)
+    corners = (
+        (0, 0.62),
+        (0.03, 0.3),
+        (0.27, 0.03),
+        (0.66, 0),
+        (0.93, 0.25),
+        (1, 0.62),
+        (0.6, 0.7),
+        (0.2, 0.7),
+    )
+    p = [(1 + u * size, 1 + (v + rng.uniform(0, 0.1) * (v < 0.5)) * size) for u, v in corners]
+    ridge = (size * rng.uniform(0.55, 0.7), size * 0.42)
+    art[polygon(art, *p)] = ramp[2]
+    art[polygon(art, p[0], p[1], ridge, p[6], p[7])] = ramp[3]
+    art[polygon(art, p[1], p[2], p[3], (p[4][0] - 1, p[4][1]), ridge, (size * 0.25, size * 0.42))] = ramp[4]
+    darken(art, ~moved(art > 0, 0, -1 - size // 12))
+    return outlined(art, ramp[0])
+
+
+def flower(kind: int, big: bool = False) -> Canvas:
+    petal, heart = ((WHITE, FIRE[5]), (FIRE[5], FIRE[3]), (ROSE[5], WHITE), (BLUE[5], WHITE))[kind % 4]
+    rows = ".p.p. ppppp .php. ppppp .sgs. ..g.. l.g.l .lgl. ..g.." if big else ".p. php .p. .g."
+    return spelled(rows, p=petal, h=heart, s=DARKER[petal], g=GREEN[2], l=GREEN[4])
+
+
+def plant(art: Canvas, sprite: Canvas, x: float, y: float, spread: float = 0.4) -> None:
+    """Stand a sprite on the ground, on its shadow."""
+    r = sprite.shape[1] * spread
+    rows = art[max(0, int(y - r)) : int(y + r) + 1]
+    across = art.shape[1]
+    pool = oval(rows, across // 2, y - 2 - max(0, int(y - r)), r, max(2, r * 0.42))
+    darken(rows, moved(pool, round(x + r * 0.15) - across // 2, 0))
+    stamp(art, sprite, x, y)
+
+
+def lawn(level: Field, rng: Random, ramp: Ramp = GREEN[3:6]) -> Canvas:
+    """Patches of grass, lighter where `level` (0 to 1) is higher, with tufts."""
+    art = dabbed(toned(level, ramp), rng, BLADES, 4)
+    for x, y in scatter(art, rng, 15, 11):
+        tuft = rng.choice(("x.x .x.", "x...x .x.x.", "..x.. x.x.x .x.x.", "x.. x.x"))
+        stamp(art, spelled(tuft, x=DARKER[art[y, x]]), x, y)
+    return art
+
+
+def trail(art: Canvas, rng: Random, where: Mask) -> None:
+    """Wear the grass down to earth, with a ragged verge and pebbles."""
+    where = dabbed(where.astype(np.uint8) + 1, rng, BLADES, 4) == 2
+    soil = toned(noise(art, rng, 18, 5) + noise(art, rng, 5, 2) * 0.4, EARTH[4:6], (-0.3,))
+    for x, y in scatter(art, rng, 13, 9):
+        stamp(
+            soil, spelled(rng.choice(("ll. ddd", "dd", "l d", "d")), l=EARTH[6], d=DARKER[soil[y, x]]), x, y
+        )
+    soil[~moved(where, 0, 1)] = EARTH[3]
+    darken(art, moved(where, 0, -1))
+    fill(art, where, soil)
+
+
+def bloom(art: Canvas, rng: Random, where: Mask, spacing: float = 9) -> None:
+    """Drifts of flowers, each mostly of one colour."""
+    drift, kind = noise(art, rng, 26, 18), noise(art, rng, 60)
+    for x, y in scatter(art, rng, spacing):
+        if where[y, x] and drift[y, x] > rng.uniform(0.3, 0.8):
+            stamp(art, flower(int(kind[y, x] * 3 + 4)), x, y)
+
+
+def sky(width: int, height: int, rng: Random, ramp: Ramp, steps: tuple[int, ...]) -> Canvas:
+    """Bands of colour that change at the rows in `steps`, and meet in long streaks."""
+    art = canvas(width, height)
+    ys = grid(art)[1]
+    return toned(ys + noise(art, rng, 45, 2) * 4 + noise(art, rng, 130, 20) * 3, ramp, steps)
+
+
+def cloud(rng: Random, width: int, height: int, ramp: Ramp) -> Canvas:
+    """A heap of billows on a flat base, in three tones."""
+    art = canvas(width + 20, height + 4)
+    ys, peak = grid(art)[1], rng.uniform(0.75, 1.3)
+    for rise in (1, 0.62, 0.3):
+        layer, along = canvas(width + 20, height + 4), rng.uniform(0.02, 0.1)
+        while along < 0.98:
+            top = height * rise * np.sin(np.pi * along**peak) ** 2 * rng.uniform(0.75, 1) + 3
+            r = min(top * 0.55, height * 0.26) + 1.5
+            x, y = 10 + along * width, height + 4 - top + r
+            layer[oval(art, x, y, r * 1.35, r) | oval(art, x, height + 4, r * 1.6, top - r + 1)] = 1
+            along += r * rng.uniform(0.9, 1.5) / width
+        body, lit = layer > 0, 2 + int(height * rise / 7)
+        art[body] = ramp[1]
+        art[body & ~(moved(body, lit // 2, lit) & (ys > lit))] = ramp[2 if rise > 0.5 else 1]
+    art[body & moved(body, 1, 2) & (ys > height * 0.6)] = ramp[0]
+    return art
+
+
+def skyline(art: Canvas, rng: Random, row: float, *octaves: tuple[float, float]) -> Mask:
+    """Everything under a tiling line about `row`. Each octave is a wavelength and a height."""
+    line = sum(noise(art[:1], rng, length) * height for length, height in octaves)
+    return np.array(grid(art)[1] > row + line)
+
+
+def woods(art: Canvas, rng: Random, row: int, height: int, color: int) -> None:
+    """A flat silhouette of firs that stand on `row`."""
+    art[row:] = color
+    swell = noise(art[:1], rng, 50)[0]
+    for x, _ in scatter(art[:1], rng, height * 0.3):
+        fir = pine(rng, max(6, int(height * (rng.uniform(0.6, 0.9) + swell[x] * 0.3)))) > 0
+        stamp(art, fir * np.uint8(color), x, row + height // 4 + 1)
