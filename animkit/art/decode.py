@@ -12,7 +12,7 @@ from PIL import Image, ImageFile, UnidentifiedImageError
 
 from .. import limits
 from ..errors import AnimkitError, at
-from ..pixels import Pixels, normalized
+from ..pixels import OPAQUE, Mask, Pixels, as_pixels, as_words, normalized
 
 # Pillow's own limit is lower than ours, and only warns until twice that size. `opened` refuses instead.
 if Image.MAX_IMAGE_PIXELS and limits.IMAGE_PIXELS.most > Image.MAX_IMAGE_PIXELS:
@@ -76,11 +76,11 @@ def pixels_of(image: ImageFile.ImageFile, path: Path) -> Pixels:
     hidden = _transparent_samples(image, path) if keyed else None
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` clips to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    pixels = np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
+    pixels: Pixels = np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
     if hidden is not None:
-        return pixels * ~hidden[..., None]
+        return as_pixels(as_words(pixels) * ~hidden)
     if image.format == "BMP" and image.mode == "RGBA" and not pixels[..., 3].any():
-        return pixels | np.array([0, 0, 0, 255], np.uint8)  # Alpha was declared, and never filled in.
+        return as_pixels(as_words(pixels) | OPAQUE)  # Alpha was declared, and never filled in.
     return normalized(pixels) if picture.has_transparency_data else pixels
 
 
@@ -95,16 +95,15 @@ def _with_palette(path: Path) -> Image.Image:
     return image
 
 
-def _transparent_samples(image: ImageFile.ImageFile, path: Path) -> np.ndarray:
+def _transparent_samples(image: ImageFile.ImageFile, path: Path) -> Mask:
     """Where a grey or RGB PNG has its tRNS colour. That is given at the file's depth, not at 8 bits."""
     key, packing = image.info.pop("transparency"), str(image.tile[0].args)
     samples = np.asarray(image.convert("L") if packing == "1" else image)
-    image.info.pop("transparency", None)
+    image.info.pop("transparency", None)  # Loading may have read it again.
     if packing == "RGB;16B":  # Pillow keeps the high bytes. Read as little-endian, they are the low ones.
         with Image.open(path) as again:
             again.tile = [again.tile[0]._replace(args="RGB;16L")]
             samples = samples.astype(np.uint16) << 8 | np.asarray(again)
     if packing in _GREY_STEPS:
         key = min(key * _GREY_STEPS[packing], 255)
-    same: np.ndarray = np.atleast_3d(samples == np.array(key)).all(axis=2)
-    return same
+    return np.asarray(np.atleast_3d(samples == np.array(key)).all(axis=2))

@@ -11,7 +11,7 @@ from .spec import SheetSpec
 
 LOSSY_TOLERANCE = 40
 """Covers the ringing beside a hard edge in a JPEG of ordinary quality."""
-_MAGENTA = 255, 0, 255, 255
+MAGENTA = 255, 0, 255, 255
 
 
 class Key(NamedTuple):
@@ -53,10 +53,8 @@ def choose_key(spec: SheetSpec, pixels: Pixels, *, lossy: bool) -> Key | None:
 
 def _near(words: Words, color: Color, tolerance: int) -> Mask:
     """The pixels whose red, green and blue are each within `tolerance` of a colour's."""
-    near: Mask
     if not tolerance:
-        near = (words | OPAQUE) == int.from_bytes(bytes(color), "little")
-        return near
+        return np.equal(words | OPAQUE, int.from_bytes(bytes(color), "little"))
     near = np.ones(words.shape, bool)
     for channel, level in enumerate(color[:3]):
         low, high = max(level - tolerance, 0), min(level + tolerance, 255)
@@ -74,14 +72,14 @@ def find_key(pixels: Pixels, tolerance: int = 0) -> Color:
     def votes(color: Color) -> float:
         # A tight crop leaves little background but the corners; and hardly any art is magenta.
         cornered = np.count_nonzero(_near(corners, color, tolerance)) / 8
-        return shares[color] * (3 if _is_magenta(color) else 1) + cornered
+        return shares[color] * (3 if is_magenta(color) else 1) + cornered
 
     best, *others = sorted(shares, key=votes, reverse=True)
     clear = shares[best] >= 0.1 and votes(best) >= max(0.4, 2 * max(map(votes, others), default=0))
     listed = [f"{format_color(color)} ({share:.0%})" for color, share in shares.items()]
-    if clear and not _is_magenta(best):
+    if clear and not is_magenta(best):
         sample = words[:: 1 + len(words) // 200]
-        magenta, winner = (np.count_nonzero(_near(sample, c, tolerance)) for c in (_MAGENTA, best))
+        magenta, winner = (np.count_nonzero(_near(sample, c, tolerance)) for c in (MAGENTA, best))
         if magenta > 3 * winner:  # The border is likely a frame drawn round magenta cells.
             clear, listed = False, [*listed, "and the inside is largely #ff00ff"]
     if not clear:
@@ -92,7 +90,7 @@ def find_key(pixels: Pixels, tolerance: int = 0) -> Color:
     return best
 
 
-def _is_magenta(color: Color) -> bool:
+def is_magenta(color: Color) -> bool:
     return min(color[0], 255 - color[1], color[2]) >= 240
 
 

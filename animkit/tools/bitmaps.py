@@ -1,0 +1,69 @@
+"""Masks and pairs in the lossless formats that old sprite code reads."""
+
+import io
+import struct
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..errors import AnimkitError, lookup
+from ..pixels import Mask, Pixels, as_pixels, as_words
+from ..staging import SIGNATURE
+
+FORMATS: dict[str, dict[str, Any]] = {
+    ".png": {"format": "PNG"},
+    ".bmp": {"format": "BMP"},
+    ".gif": {"format": "GIF", "comment": SIGNATURE},
+    ".pcx": {"format": "PCX"},
+    ".tga": {"format": "TGA", "id_section": SIGNATURE},
+    ".tif": {"format": "TIFF", "software": SIGNATURE.decode()},
+    ".tiff": {"format": "TIFF", "software": SIGNATURE.decode()},
+    ".webp": {"format": "WEBP", "lossless": True},
+}
+"""How Pillow is to save each suffix. PNG and BMP are written without it."""
+
+
+def fits(image: Mask | Pixels, suffix: str) -> bool:
+    """Whether a format holds an opaque image exactly."""
+    if suffix == ".gif" and image.ndim == 3:
+        return Image.fromarray(image).getcolors(256) is not None
+    return suffix in FORMATS
+
+
+def encode(image: Mask | Pixels, suffix: str) -> bytes:
+    """A file of pixels, or of a mask in which True is white. Only PNG keeps alpha."""
+    options = lookup(FORMATS, suffix, "lossless image format")
+    if not fits(image, suffix):
+        raise AnimkitError("a GIF cannot hold so many colours; use .png or .bmp")
+    if suffix == ".bmp":
+        return _bmp(image)
+    if suffix == ".png":
+        from ..output import png
+
+        if image.ndim == 2:
+            image = as_pixels(image * np.uint32(0xFFFFFF) | np.uint32(0xFF000000))
+        return png.encode(image.astype(np.uint8, copy=False))
+    if suffix == ".gif" and image.ndim == 3:
+        colors, indices = np.unique(as_words(image.astype(np.uint8)), return_inverse=True)
+        picture = Image.fromarray(indices.reshape(image.shape[:2]).astype(np.uint8))
+        picture.putpalette(as_pixels(colors)[:, :3].tobytes())
+    else:
+        picture = Image.fromarray(image).convert("L" if image.ndim == 2 else "RGB")
+    picture.save(file := io.BytesIO(), **options)
+    return file.getvalue()
+
+
+def _bmp(image: Mask | Pixels) -> bytes:
+    """Uncompressed and bottom-up: 24 bits, or for a mask the 1 bit that `MaskBlt` requires."""
+    height, width = image.shape[:2]
+    bits, palette = (1, b"\0\0\0\0\xff\xff\xff\0") if image.ndim == 2 else (24, b"")
+    stride = (width * bits + 31) // 32 * 4
+    rows = Image.fromarray(image) if bits == 1 else Image.fromarray(image).convert("RGB")
+    data = rows.tobytes("raw", "1" if bits == 1 else "BGR", stride, -1)
+    # A version 4 header. Its colour endpoints mean nothing for sRGB, so they carry the signature.
+    header = struct.pack(
+        "<IiiHHIIiiII", 108, width, height, 1, bits, 0, len(data), 3780, 3780, len(palette) // 4, 0
+    )
+    header += struct.pack("<16x4s36s12x", b"BGRs", SIGNATURE) + palette
+    return struct.pack("<2sI4xI", b"BM", 14 + len(header) + len(data), 14 + len(header)) + header + data

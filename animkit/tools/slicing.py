@@ -1,0 +1,154 @@
+"""`slice`: any art to one PNG for each frame, or to an atlas."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..art.files import images_in
+from ..art.load import Loader
+from ..art.model import Art, only
+from ..art.sheet import is_blank
+from ..art.spec import ArtSpec
+from ..errors import AnimkitError, at
+from ..output import png
+from ..paths import PathLike
+from ..staging import Staging
+from ..workers import cpu_count, ordered_map
+from .batch import Batch, Names, as_path, is_folder, one_file, sole
+from .frame_files import aligned, file_names
+from .survey import Survey, as_options, sheet_spec, survey
+
+_NUMBER = re.compile(r"_[0-9]+\.png$")
+
+
+class Sliced(NamedTuple):
+    source: Path
+    art: Art
+    """The frames that were kept."""
+    files: tuple[Path, ...]
+    """What was written, the preview aside."""
+    preview: Path | None
+    found: dict[str, Any]
+    """The `[art]` keys that were worked out, not given."""
+    notices: tuple[str, ...]
+
+    @property
+    def options(self) -> str:
+        """`found`, ready to paste into a command."""
+        return as_options(self.found)
+
+
+def slice_sheet(sheet: PathLike, output: PathLike | None = None, **options: Any) -> Sliced:
+    """Cut one sheet. The options are those of `slice_sheets`."""
+    return sole(slice_sheets(one_file(sheet), output, **options))
+
+
+def slice_sheets(
+    sheets: Names,
+    output: PathLike | None = None,
+    *,
+    preview: bool | PathLike = False,
+    keep_empty: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    report: Callable[[Sliced | AnimkitError], object] | None = None,
+    **keys: Any,
+) -> list[Sliced | AnimkitError]:
+    """Cut some files, folders or patterns into the folder or atlas `output`. None writes no frames.
+
+    `keys` are those of `ArtSpec`; with no layout among them, each sheet's is found. `preview` draws the
+    cuts, in the file named or beside the sheet. A sheet that fails has its error in place of its result,
+    and `report` is told of each in turn.
+    """
+    if own := keys.keys() & {"path", "animations"}:
+        raise AnimkitError(f"{min(own)}: is not an option of slice; use `pack` with an [art] table")
+    spec = sheet_spec(keys)
+    folder = as_path(output) if output is not None and is_folder(output) else None
+    batch = Batch(sheets, "_[0-9]+|_preview")
+    alone = len(batch.items) == 1
+    _check_outputs(None if folder else output, None if isinstance(preview, bool) else preview, alone)
+    masks = dict(zip(batch.items, Loader().mask_files(spec, len(batch.items)), strict=True))
+    batch.protect(filter(None, masks.values()))
+    earlier: dict[str, list[Path]] = {}
+    for path in images_in(folder) if folder and folder.is_dir() else ():
+        earlier.setdefault(_NUMBER.sub("_", path.name), []).append(path)
+
+    def prepare(source: Path) -> Callable[[], Sliced]:
+        seen = survey(source, spec, masks[source])
+        with at(source):
+            art = _frames(seen, spec, keep_empty)
+            cells = aligned(art.cells) if spec.anchor and folder else art.cells
+            drawing = _preview(seen) if preview else b""
+        streamed = any(cell.streamed for cell in art.cells)
+        threads = (jobs or cpu_count()) if alone and not streamed else 1
+        encoded: Iterable[bytes] = ordered_map(lambda cell: png.encode(cell.pixels), cells, threads)
+        if folder and not alone and not streamed:
+            encoded = list(encoded)
+        drawn = None
+        if preview:
+            drawn = source.with_name(f"{source.stem}_preview.png") if preview is True else Path(preview)
+
+        def write() -> Sliced:
+            files: list[Path] = []
+            with Staging(art.files, force=force) as staging:
+                if drawn:  # Never "named": in `--preview a.png b.png`, a.png may well be a sheet.
+                    batch.write(staging, source, drawn, drawing)
+                if folder:
+                    files = [folder / name for name in file_names(art.cells)]
+                    for path, data in zip(files, encoded, strict=True):
+                        batch.write(staging, source, path, data)
+                    for stale in earlier.get(f"{source.stem}_", ()):
+                        if not batch.is_taken(stale):
+                            staging.remove(stale)
+                elif output is not None:
+                    from ..atlas.packing import write_atlas
+
+                    files = list(write_atlas(art, Path(output), staging).files)
+            return Sliced(source, art, tuple(files), drawn, seen.found, _notices(seen))
+
+        return write
+
+    return batch.run(prepare, jobs, report)
+
+
+def _check_outputs(atlas: PathLike | None, preview: PathLike | None, alone: bool) -> None:
+    if atlas is not None and Path(atlas).suffix.lower() == ".png":
+        raise AnimkitError(f"{atlas}: name an atlas, such as sheet.json, or a folder, such as frames/")
+    if atlas is not None and not alone:
+        raise AnimkitError(f"{atlas}: name a folder for several sheets, or join them with `animkit pack`")
+    if preview and (not alone or Path(preview).suffix.lower() != ".png"):
+        raise AnimkitError(f"{preview}: a preview is the .png of one sheet; leave its name out")
+
+
+def _frames(seen: Survey, spec: ArtSpec, keep_empty: bool) -> Art:
+    """The art without its unused cells. A frame keeps its cell's number, unless its row has a name."""
+    art = seen.art
+    cells = list(art.cells)
+    for name in filter(None, spec.rows or ()):
+        frames = art.animations[name].frames
+        for step, number in enumerate(frames):
+            numbered = f"{seen.picture.name}_{name}_{step:0{len(str(len(frames) - 1))}}"
+            cells[number] = cells[number]._replace(name=numbered)
+    art = art._replace(cells=tuple(cells))
+    if keep_empty or not seen.is_cut:
+        return art
+    played = {frame for animation in art.animations.values() for frame in animation.frames}
+    kept = [number for number, cell in enumerate(cells) if number in played or not is_blank(cell)]
+    if not kept:
+        raise AnimkitError("every cell is empty; check the key, or pass --keep-empty")
+    return art if len(kept) == len(cells) else only(art, kept)
+
+
+def _preview(seen: Survey) -> bytes:
+    from .overlay import draw_cuts
+
+    if seen.pictures > 1:
+        raise AnimkitError("holds several pictures, so there is no one sheet to preview; leave --preview out")
+    return png.encode(draw_cuts(seen))
+
+
+def _notices(seen: Survey) -> tuple[str, ...]:
+    if seen.doubt:
+        return (f"unsure: {seen.doubt}; check with --preview, or give --grid or --cell",)
+    return ()
