@@ -24,7 +24,6 @@ BOUNCE = (0, -1, 1, 3)
 def fox(frame: int) -> Canvas:
     clay = Clay((60, 64), (27, 63), LEFT)
     hip, beat = 17 + BOUNCE[frame % 4], frame * np.pi / 2
-    head = hip + 22
     tail = [
         (-4 - along * 22, hip + 2 + along * 9 + np.sin(beat - along * 3 - 1) * along * 2.5, 0, radius)
         for along, radius in ((0, 1.5), (0.25, 3.4), (0.5, 5.4), (0.66, 5.2), (0.72, 4.7), (1.15, 0.7))
@@ -51,8 +50,31 @@ def fox(frame: int) -> Canvas:
         paw = (elbow[0] + np.cos(swing) * 5.5, elbow[1] + np.sin(swing) * 5.5, z * 1.8)
         clay.limb(FIRE[2 - shade : 5 - shade], (3, hip + 10, z * 1.6, 2), (*elbow, 1.8), (*paw, 1.6))
         clay.limb(CREAM, (*paw, 2.4), blend=True)
-    clay.limb(TEAL[2:], (1, hip + 14, -3, 2.8), (4, hip + 13, -4, 2.6), (7, hip + 13.5, -1, 2.4))
-    flop = np.sin(beat - 1)
+    _head(clay, hip + 22, np.sin(beat - 1))
+    return clay.picture()
+
+
+def resting_fox(phase: float) -> Canvas:
+    """Sitting on something 9 pixels high, with a marshmallow on a stick."""
+    clay, wag = Clay((100, 60), (50, 58), LEFT, scale=0.85), np.sin(phase) * 1.5
+    clay.limb(FIRE[1:4], (-4, 14, 0, 2), (-13, 15, 0, 4.5), (-18 + wag / 2, 22, 0, 5.2))
+    clay.limb(EARTH[4:7], (-18 + wag / 2, 24, 0, 4.7), (-17 + wag * 1.5, 34, 0, 0.7), blend=True)
+    clay.limb(BLUE[1:4], (0, 16, 0, 5.8), (2.5, 23, 0, 4.8))
+    for side in (1, -1):
+        foot = (10 + side * (wag + 2), 4, side * 4)
+        clay.limb(FUR, (1, 14, side * 4, 3.2), (9, 13, side * 4, 2.5), (*foot, 1.8))
+        clay.limb(EARTH[1:4], (*foot, 2.4), (foot[0] + 3.5, 3.5, side * 4, 2.2), blend=True)
+    clay.limb(EARTH[2:5], (8, 18, -6, 0.8), (43, 30, -6, 0.7))
+    clay.limb(CREAM, (42, 29.7, -6, 2.3), (45, 30.7, -6, 2.3))
+    clay.limb(FUR, (2, 23, -6, 2), (6, 18, -7, 1.9), (12, 19, -7, 1.7))
+    clay.limb(CREAM, (13, 19.5, -7, 2.3), blend=True)
+    _head(clay, 35, 0)
+    return clay.picture()
+
+
+def _head(clay: Clay, head: float, flop: float) -> None:
+    """The head and collar at height `head`, with the ears bent forward by `flop`."""
+    clay.limb(TEAL[2:], (1, head - 8, -3, 2.8), (4, head - 9, -4, 2.6), (7, head - 8.5, -1, 2.4))
     clay.limb(FIRE[1:4], (8, head + 5, 3, 3.6), (7 + flop, head + 16, 3, 0.6))
     clay.limb(FUR, (5, head, 0, 8), (7, head, 0, 7.8))
     clay.limb(FUR, (11, head - 1, 0, 4.2), (19, head - 2, 0, 1.8), blend=True)
@@ -64,4 +86,3 @@ def fox(frame: int) -> Canvas:
     clay.decal(spelled("kkk. kwkw kkkw kkkw .kw.", k=INK, w=WHITE), 10, head + 1.5, 0)
     clay.decal(spelled("sk kk", k=INK, s=STONE[2]), 20, head - 1, 0)
     clay.decal(spelled("....k kkkk.", k=EARTH[2]), 12, head - 4, 0)
-    return clay.picture()

@@ -34,18 +34,25 @@ AUTUMN = FIRE[1:6]
 
 
 def foliage(rng: Random, width: int, height: int, ramp: Ramp = OAK) -> Canvas:
-    """A dome of leafy clumps."""
+    """A dome of leafy clumps, each of which shades the ones below."""
     art = canvas(width + 8, height + 6)
     xs, ys = grid(art)
-    size = 1.5 + min(width, height) * 0.17
-    spots = [(0.0, 0.0)] + [(np.cos(a), np.sin(a)) for a in np.arange(9) * 0.698 + rng.random()]
-    spots += [(np.cos(a) * 0.5, np.sin(a) * 0.5) for a in np.arange(4) * 1.57 + rng.random()]
-    for u, v in sorted(spots, key=lambda spot: -np.hypot(spot[0], spot[1] + 0.2)):
-        x, y = width / 2 + 4 + u * (width / 2 - size), height / 2 + 3 + min(v, 0.8) * (height / 2 - size)
-        r = size * rng.uniform(0.9, 1.15)
-        light = 0.5 - 0.13 * u - 0.24 * v - (0.12 * (xs - x) + 0.26 * (ys - y)) / r
-        fill(art, oval(art, x, y, r * 1.1, r), toned(light, ramp))
-    return outlined(dabbed(art, rng, LEAF, 2.6), DARKER[ramp[0]])
+    size = 1.5 + min(width, height) * 0.15
+    rings = ((0.95, 9), (0.45, 5)) if height > 16 else ((0.9, 6),)
+    spots = [
+        r * rng.uniform(0.85, 1.15) * np.exp(2j * np.pi * (i + rng.uniform(0, 0.5)) / count)
+        for r, count in rings
+        for i in range(count)
+    ]
+    art[oval(art, width / 2 + 4, height / 2 + 3, width * 0.4, height * 0.4)] = ramp[1]
+    for spot in sorted(spots, key=lambda spot: -abs(spot + 0.3j)):
+        u, v, r = spot.real, min(spot.imag, 0.75), size * rng.uniform(0.85, 1.15)
+        x, y = width / 2 + 4 + u * (width / 2 - size), height / 2 + 3 + v * (height / 2 - size)
+        clump = oval(art, x, y, r * 1.2, r)
+        light = 0.88 - 0.12 * u - 0.24 * v - np.hypot((xs - x) / r + 0.3, (ys - y) / r + 0.6) * 0.36
+        darken(art, moved(clump, 0, 2) & (art != ramp[0]))
+        fill(art, clump, toned(light, ramp))
+    return outlined(dabbed(art, rng, LEAF, 3), DARKER[ramp[0]])
 
 
 def tree(rng: Random, size: int, ramp: Ramp = OAK) -> Canvas:
@@ -151,21 +158,21 @@ def sky(width: int, height: int, rng: Random, ramp: Ramp, steps: tuple[int, ...]
 
 
 def cloud(rng: Random, width: int, height: int, ramp: Ramp) -> Canvas:
-    """A heap of billows on a flat base, in three tones."""
-    art = canvas(width + 20, height + 4)
-    ys, peak = grid(art)[1], rng.uniform(0.75, 1.3)
-    for rise in (1, 0.62, 0.3):
-        layer, along = canvas(width + 20, height + 4), rng.uniform(0.02, 0.1)
+    """A heap of round billows on a flat base, in three tones."""
+    art = canvas(width + 30, height + 4)
+    xs, ys = grid(art)
+    peak = rng.uniform(0.75, 1.3)
+    for rise, body, cap in ((1, 1, 2), (0.66, 1, 2), (0.3, 0, 1)):
+        along = rng.uniform(0.02, 0.1)
         while along < 0.98:
-            top = height * rise * np.sin(np.pi * along**peak) ** 2 * rng.uniform(0.75, 1) + 3
-            r = min(top * 0.55, height * 0.26) + 1.5
-            x, y = 10 + along * width, height + 4 - top + r
-            layer[oval(art, x, y, r * 1.35, r) | oval(art, x, height + 4, r * 1.6, top - r + 1)] = 1
-            along += r * rng.uniform(0.9, 1.5) / width
-        body, lit = layer > 0, 2 + int(height * rise / 7)
-        art[body] = ramp[1]
-        art[body & ~(moved(body, lit // 2, lit) & (ys > lit))] = ramp[2 if rise > 0.5 else 1]
-    art[body & moved(body, 1, 2) & (ys > height * 0.6)] = ramp[0]
+            top = height * rise * np.sin(np.pi * along**peak) ** 1.5 * rng.uniform(0.7, 1) + 2
+            r = min(top * 0.55, 4 + height * 0.13) * rng.uniform(0.7, 1.1) + 1.5
+            x, y = 15 + along * width, height + 4 - top + r
+            art[(abs(xs - x) < r * 0.7) & (ys > y)] = ramp[body]
+            billow = oval(art, x, y, r * 1.25, r)
+            art[billow] = ramp[body]
+            art[billow & oval(art, x - r * 0.25, y - r * 0.35, r * 1.15, r * 0.9)] = ramp[cap]
+            along += r * rng.uniform(0.7, 1.4) / width
     return art
 
 
@@ -182,3 +189,18 @@ def woods(art: Canvas, rng: Random, row: int, height: int, color: int) -> None:
     for x, _ in scatter(art[:1], rng, height * 0.3):
         fir = pine(rng, max(6, int(height * (rng.uniform(0.6, 0.9) + swell[x] * 0.3)))) > 0
         stamp(art, fir * np.uint8(color), x, row + height // 4 + 1)
+
+
+def mountain(rng: Random, height: int, rock: Ramp, snow: Ramp) -> Canvas:
+    """A peak and its spurs, each lit to the left of a crooked ridge. `snow` is a shaded and a lit tone."""
+    art = canvas(int(height * 2.6), height)
+    xs, ys = grid(art)
+    snowy = ys < height * 0.36 + noise(art, rng, 4, 14) * 7 + noise(art, rng, 14) * 4
+    for u, v in ((0, 0), (-0.2, 0.25), (0.27, 0.3), (0.03, 0.45), (-0.45, 0.52), (0.5, 0.58), (-0.18, 0.66)):
+        down, across = ys - v * height, xs - (1.3 + u) * height
+        crag = noise(art[:1], rng, 9) * 2.5 + noise(art[:1], rng, 3) * 0.8
+        body = down > abs(across) * rng.uniform(0.85, 1.05) + crag + 1
+        lit = across < down * 0.15 + noise(art[:, :1], rng, 6) * down.clip(0, 22) / 5
+        fill(art, body, np.where(snowy, np.array(snow, np.uint8)[lit * 1], np.array(rock, np.uint8)[lit * 1]))
+        art[body & lit & ~snowy & ~moved(body, 3, 1)] = rock[2]
+    return art

@@ -28,11 +28,11 @@ from .palette import BLUE, EARTH, FIRE, GREEN, HAZE, ROSE, TEAL, WHITE
 
 
 def dawn(rng: Random) -> Canvas:
-    art = nature.sky(400, 185, rng, (*HAZE[:3], ROSE[5], ROSE[6], EARTH[6]), (16, 48, 84, 112, 134))
+    art = nature.sky(400, 185, rng, (*HAZE[:3], HAZE[3], ROSE[6], EARTH[6]), (16, 46, 76, 102, 136))
     for x, y, width, height in ((50, 44, 80, 16), (190, 26, 56, 10), (300, 58, 100, 22)):
         stamp(art, nature.cloud(rng, width, height, (HAZE[2], HAZE[3], ROSE[6])), x, y)
     for x, width, height in ((40, 170, 66), (290, 190, 84), (160, 130, 40)):
-        stamp(art, nature.cloud(rng, width, height, (ROSE[5], ROSE[6], WHITE)), x, 160)
+        stamp(art, nature.cloud(rng, width, height, (ROSE[4], ROSE[5], WHITE)), x, 166)
     art[nature.skyline(art, rng, 152, (40, 9), (11, 2))] = HAZE[2]
     art[nature.skyline(art, rng, 164, (57, 7), (13, 1.5))] = HAZE[1]
     nature.woods(art, rng, 175, 14, HAZE[0])
@@ -75,8 +75,8 @@ def island(rng: Random, width: int, waterfall: bool = False) -> Canvas:
     across = (xs - 5) / width * 2 - 1
     spikes = noise(art[:1], rng, 5) * 0.14 + noise(art[:1], rng, 13) * 0.14
     rock = (ys > 9) & (ys < 11 + width * 0.56 * (1 - abs(across)).clip(0) ** 0.75 * (0.9 + spikes))
-    light = 0.72 - across * 0.25 - ys / width * 0.75
-    fill(art, rock & (abs(across) < 0.97), facets(art, rng, 8, 11, (*ROSE[1:3], *EARTH[2:6]), light))
+    light = 0.76 - across * 0.22 - ys / len(art) * 0.5
+    fill(art, rock & (abs(across) < 0.97), facets(art, rng, 8, 11, (ROSE[0], *EARTH[:6]), light))
     top = oval(art, width / 2 + 5, 8, width / 2 + 1, 2.5 + width / 35)
     turf = top | moved(top, 0, 2) & (noise(art, rng, 2, 99) > -0.4) | moved(top, 0, 4) & (spikes > 0.05)
     darken(art, moved(turf, 0, 3))
