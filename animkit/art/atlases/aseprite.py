@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, cycle, islice, pairwise
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -35,14 +35,21 @@ class Slice(msgspec.Struct):
 
 
 def read_tags(tags: list[Tag], count: int) -> dict[str, Animation]:
-    animations = {}
+    animations: dict[str, Animation] = {}
+    steps = 0
     for tag in tags:
         if not 0 <= tag.first <= tag.last < count:
             raise AnimkitError(f'tag "{tag.name}" is outside the {count} frames; export the file again')
-        limits.FRAMES.check((tag.last - tag.first + 1) * max(tag.repeat, 1))
+        limits.FRAMES.check(steps := steps + (tag.last - tag.first + 1) * (tag.repeat or 1))
+        name, twin = tag.name, 1
+        while name in animations:
+            name = f"{tag.name}_{(twin := twin + 1)}"
         leg = list(range(tag.first, tag.last + 1))[:: -1 if "reverse" in tag.direction else 1]
-        frames = leg * max(tag.repeat, 1)
-        animations[tag.name] = Animation(tuple(frames), loop=not tag.repeat)
+        frames = leg * (tag.repeat or 1)
+        if "pingpong" in tag.direction and len(leg) > 1:  # Each leg counts as a repeat.
+            both = leg + leg[-2:0:-1]
+            frames = list(islice(cycle(both), tag.repeat * (len(leg) - 1) + 1)) if tag.repeat else both
+        animations[name] = Animation(tuple(frames), loop=not tag.repeat)
     return animations
 
 
@@ -78,7 +85,9 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
         )
         if not is_range:  # It gets frames of its own, which share their pixels.
             first = len(frames)
-            for step, (index, time) in enumerate(zip(animation.frames, _whole_milliseconds(exact), strict=True)):
+            for step, (index, time) in enumerate(
+                zip(animation.frames, _whole_milliseconds(exact), strict=True)
+            ):
                 frames.append(atlas.regions[index]._replace(name=f"{name}#{step}", time=time))
         tag = {"name": name, "from": first, "to": first + count - 1, "direction": "forward"}
         tags.append(tag if animation.loop else tag | {"repeat": "1"})

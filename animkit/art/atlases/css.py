@@ -43,7 +43,9 @@ def _animation(name: str, animation: Animation, atlas: Atlas) -> str:
 
 def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     frames = [(_identifier(destination.stem, region.name), region) for region in atlas.regions]
-    played = [(_identifier(destination.stem, "play", name), a) for name, a in (atlas.animations or {}).items()]
+    played = [
+        (_identifier(destination.stem, "play", name), a) for name, a in (atlas.animations or {}).items()
+    ]
     check_distinct((name for name, _ in [*frames, *played]), "classes")
     rules = [
         f'@charset "UTF-8";\n/* {atlas.signature} */',
@@ -53,4 +55,4 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     return {destination: "\n".join(rules) + "\n"}
 
 
-FORMAT = Format(".css", write)
+FORMAT = Format(".css", write, anchored=False)

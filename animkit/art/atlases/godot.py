@@ -63,4 +63,4 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     return {destination: "\n\n".join(sections) + "\n"}
 
 
-FORMAT = Format(".tres", write)
+FORMAT = Format(".tres", write, anchored=False)

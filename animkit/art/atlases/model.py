@@ -83,11 +83,14 @@ class Format(NamedTuple):
     many_pages: bool = True
     animations_span_pages: bool = True
     timed: bool = True
+    anchored: bool = True
 
 
 def numbered_file(destination: Path, page: int, suffix: str | None = None) -> Path:
     """A page's own file: "atlas.png", then "atlas-1.png" and so on."""
-    return destination.with_name(f"{destination.stem}{f'-{page}' if page else ''}{suffix or destination.suffix}")
+    return destination.with_name(
+        f"{destination.stem}{f'-{page}' if page else ''}{suffix or destination.suffix}"
+    )
 
 
 def times_of(animation: Animation) -> tuple[Fraction, ...]:

@@ -10,7 +10,18 @@ from ... import limits
 from ...errors import at, lookup
 from ...staging import SIGNATURE
 from ..model import Animation
-from .json_frames import Frames, Milliseconds, Size, dump, number, parse, read_frames, seconds, write_frame, write_page
+from .json_frames import (
+    Frames,
+    Milliseconds,
+    Size,
+    dump,
+    number,
+    parse,
+    read_frames,
+    seconds,
+    write_frame,
+    write_page,
+)
 from .model import CLOCKWISE, Atlas, Format, Page, times_of
 
 

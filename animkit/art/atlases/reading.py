@@ -48,7 +48,9 @@ def _art(atlas: Atlas, cells: list[Cell], files: tuple[Path, ...]) -> Art:
         times = animation.times or (stated if len(stated) == len(animation.frames) else None)
         return Animation(tuple(place[index] for index in animation.frames), times, animation.loop)
 
-    found = numbered_animations([cell.name for cell in cells]) if atlas.animations is None else atlas.animations
+    found = (
+        numbered_animations([cell.name for cell in cells]) if atlas.animations is None else atlas.animations
+    )
     animations = {name: finished(animation) for name, animation in found.items()}
     return Art(tuple(cells[index] for index in order), finished(Animation(tuple(order))), animations, files)
 
@@ -63,7 +65,9 @@ def _find_image(page: Page, atlas: Path, alone: bool) -> Path:
         with suppress(AnimkitError):
             if (found := find(name, atlas.parent)).is_file():
                 return found
-    raise AnimkitError(f'its image "{written.name or atlas.stem + ".png"}" is missing; put it beside the atlas')
+    raise AnimkitError(
+        f'its image "{written.name or atlas.stem + ".png"}" is missing; put it beside the atlas'
+    )
 
 
 def _decode(page: Page, image: Path) -> Pixels:

@@ -84,7 +84,9 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     digits = max(4, *(len(str(number or 0)) for _, number in spelled))  # Starling sorts names as text.
     regions = [r if n is None else r._replace(name=f"{r.name}_{n:0{digits}}") for r, n in spelled]
     names = [region.name for region in regions]
-    check_spelling([destination.name, *names], r"[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]", "XML allows no control code")
+    check_spelling(
+        [destination.name, *names], r"[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]", "XML allows no control code"
+    )
     check_distinct(names, "frames")
     roots = [
         Element("TextureAtlas", imagePath=page.image, width=str(page.size[0]), height=str(page.size[1]))

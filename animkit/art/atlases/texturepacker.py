@@ -15,7 +15,18 @@ from ...paths import find
 from ...staging import SIGNATURE
 from ..model import Animation
 from . import aseprite, phaser
-from .json_frames import Frames, Milliseconds, Size, dump, number, parse, read_frames, seconds, write_frame, write_page
+from .json_frames import (
+    Frames,
+    Milliseconds,
+    Size,
+    dump,
+    number,
+    parse,
+    read_frames,
+    seconds,
+    write_frame,
+    write_page,
+)
 from .model import CLOCKWISE, Atlas, Format, Page, numbered_file
 
 

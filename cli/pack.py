@@ -1,0 +1,59 @@
+"""`animkit pack`."""
+
+from typing import Any
+
+import click
+
+import animkit
+
+from .sheet_options import sheet_options
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="OUT", help="A .json, .atlas, .xml, .tres or .css.")
+@click.option(
+    "--format",
+    metavar="NAME",
+    help="hash, array, phaser, aseprite, libgdx, starling, godot or css. [default: by the suffix]",
+)
+@click.option("--trim/--no-trim", default=True, help="Cut away transparent borders. [default: trim]")
+@click.option("--merge/--no-merge", default=True, help="Store equal frames once. [default: merge]")
+@click.option("--padding", type=int, metavar="N", help="Pixels between frames. [default: 2]")
+@click.option("--extrude", type=int, metavar="N", help="Repeat each frame's edge outwards. [default: 0]")
+@click.option("--bleed", is_flag=True, help="Spread colour under transparent pixels, for smooth filtering.")
+@click.option("--rotate", is_flag=True, help="Let frames lie on their side.")
+@click.option("--power-of-two", "--pot", is_flag=True, help="Make each side of a page a power of two.")
+@click.option("--max-size", type=int, metavar="N", help="The longest side of a page. [default: 4096]")
+@click.option("--find-layout", is_flag=True, help="Take each image as a sheet, and find how to cut it.")
+@sheet_options
+@click.option("--force", is_flag=True, help="Replace pages that animkit did not make.")
+def command(inputs: tuple[str, ...], output: str, sheet: dict[str, Any], **options: Any) -> None:
+    """Pack images, folders, sheets or a TOML of [art] tables into an atlas.
+
+    Numbered names, such as run_1.png and run_2.png, become animations.
+
+    \b
+    Examples:
+      animkit pack sprites/ -o atlas.json
+      animkit pack hero.png --grid 8x2 --rows walk,run -o hero.tres
+      animkit pack art.toml --format phaser --extrude 1 -o game.json
+    """
+    given = {key: value for key, value in options.items() if value is not None}
+    packed = animkit.pack(inputs, output, **given, **sheet)
+    for note in packed.notes:
+        click.echo(f"note: {note}", err=True)
+    pages = ", ".join(f"{path.name} {width}×{height}" for path, (width, height) in packed.pages.items())
+    frames = _count(packed.frames, "frame") + f" ({packed.distinct:,} distinct)" * (
+        packed.distinct < packed.frames
+    )
+    animations = _count(len(packed.animations), "animation")
+    click.echo(f"{packed.path}: {frames}, {animations}; {pages}; {packed.fill:.1%} full")
+    for failure in packed.failures:
+        click.echo(f"error: {failure}", err=True)
+    if packed.failures:
+        raise animkit.AnimkitError(f"{packed.path} lacks {_count(len(packed.failures), 'input')}; see above")
