@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from . import font, parallax, roids
+from . import countryside, dinos, explorer, flipbook, font, parallax, roids, shooter
 from .files import save
 
-for subject in (font, parallax, roids):
+for subject in (font, roids, parallax, flipbook, dinos, countryside, explorer, shooter):
     for name, canvas in subject.pictures().items():
         save(canvas, Path(__file__).parent.parent / name)

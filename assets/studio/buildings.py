@@ -100,7 +100,7 @@ def windmill(rng: Random) -> Canvas:
         at = (xs - 34.5 + 1j * (ys - 32.5)) * np.exp(1j * np.pi * (quarter / 2 + 0.25))
         cloth = (at.real > 9) & (at.real < 34) & (at.imag > 0) & (at.imag < 8)
         sails[cloth] = WHITE
-        sails[cloth & (at.real % 4.243 < 0.7)] = EARTH[4]
+        sails[cloth & ((at.real % 4.243 < 1) | (abs(at.imag - 4.243) < 0.3))] = EARTH[4]
         sails[(abs(at.imag) < 1) & (abs(at.real) < 35)] = EARTH[2]
     sails[oval(art, 34.5, 32.5, 2.5, 2.5)] = FIRE[4]
     darken(art, moved(sails > 0, 2, 3))

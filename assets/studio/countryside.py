@@ -14,8 +14,8 @@ from .palette import BLUE, EARTH, FIRE, GREEN, HAZE, ROSE, TEAL, WHITE
 
 def heavens(rng: Random) -> Canvas:
     art = nature.sky(320, 150, rng, BLUE[3:], (14, 48, 88))
-    for x, y, width, height in ((50, 40, 84, 24), (160, 24, 44, 10), (250, 52, 100, 32), (130, 104, 130, 44)):
-        stamp(art, nature.cloud(rng, width, height, (HAZE[3], BLUE[6], WHITE)), x, y)
+    for x, y, width, height in ((50, 40, 84, 24), (160, 24, 44, 10), (250, 52, 100, 32), (140, 66, 50, 9)):
+        stamp(art, nature.cloud(rng, width, height, (HAZE[2], HAZE[3], WHITE)), x, y)
     return art
 
 

@@ -148,7 +148,7 @@ def overworld(rng: Random) -> Canvas:
     shore = waters(art, rng)
     face = cliffs(art, rng, shore < 0)
     for deck, x, y in ((bridge(rng, 56, 32), 269, 115), (bridge(rng, 56, 32).T, 400, 330)):
-        darken(art[y - len(deck) : y + 4, x - deck.shape[1] // 2 : x + deck.shape[1] // 2 + 2], np.s_[:])
+        darken(art, (shore < 0) & (abs(xs - x - 3) < deck.shape[1] / 2) & (ys > y - len(deck)) & (ys < y + 4))
         stamp(art, deck, x, y)
     props = farm(art, rng) + ruin(art, rng)
     taken = (road < 13) | (shore < 3) | face | oval(art, *TREASURE, 76, 62) | oval(art, 159, 150, 50, 34)

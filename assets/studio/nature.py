@@ -26,7 +26,7 @@ from .paint import (
 )
 from .palette import BLUE, DARKER, EARTH, FIRE, GREEN, ROSE, STONE, WHITE, Ramp
 
-LEAF = ".xx. xxxx .xx."
+LEAF = "xx. xxx .x."
 BLADES = "x...x x.x.x xxxxx .xxx."
 OAK = GREEN[1:6]
 BLOSSOM = ROSE[2:7]
@@ -49,10 +49,13 @@ def foliage(rng: Random, width: int, height: int, ramp: Ramp = OAK) -> Canvas:
         u, v, r = spot.real, min(spot.imag, 0.75), size * rng.uniform(0.85, 1.15)
         x, y = width / 2 + 4 + u * (width / 2 - size), height / 2 + 3 + v * (height / 2 - size)
         clump = oval(art, x, y, r * 1.2, r)
-        light = 0.88 - 0.12 * u - 0.24 * v - np.hypot((xs - x) / r + 0.3, (ys - y) / r + 0.6) * 0.36
-        darken(art, moved(clump, 0, 2) & (art != ramp[0]))
-        fill(art, clump, toned(light, ramp))
-    return outlined(dabbed(art, rng, LEAF, 3), DARKER[ramp[0]])
+        clump &= ((ys - y) + abs((xs - x) % 4 - 2) < r * 0.9) | (height <= 16)
+        tone = int(np.clip(2.75 - 0.55 * u - 1.25 * v, 1, len(ramp) - 2))
+        art[moved(clump, 1, 2) & (art > 0)] = ramp[max(0, tone - 2)]
+        art[clump] = ramp[tone - 1]
+        art[clump & moved(clump, -1, -2)] = ramp[tone]
+        art[clump & moved(clump, -2, -int(r)) & moved(clump, 0, 1)] = ramp[tone + 1]
+    return outlined(dabbed(art, rng, LEAF, 4.5), DARKER[ramp[0]])
 
 
 def tree(rng: Random, size: int, ramp: Ramp = OAK) -> Canvas:
@@ -110,13 +113,17 @@ def flower(kind: int, big: bool = False) -> Canvas:
     return spelled(rows, p=petal, h=heart, s=DARKER[petal], g=GREEN[2], l=GREEN[4])
 
 
-def plant(art: Canvas, sprite: Canvas, x: float, y: float, spread: float = 0.4) -> None:
-    """Stand a sprite on the ground, on its shadow."""
-    r = sprite.shape[1] * spread
-    rows = art[max(0, int(y - r)) : int(y + r) + 1]
-    across = art.shape[1]
-    pool = oval(rows, across // 2, y - 2 - max(0, int(y - r)), r, max(2, r * 0.42))
-    darken(rows, moved(pool, round(x + r * 0.15) - across // 2, 0))
+def shadow(art: Canvas, x: int, y: int, radius: float) -> None:
+    """Shade the ground under something that stands at (x, y)."""
+    top = max(0, int(y - radius))
+    rows, middle = art[top : int(y + radius) + 1], art.shape[1] // 2
+    pool = oval(rows, middle, y - 2 - top, radius, max(2, min(radius * 0.42, 7)))
+    darken(rows, moved(pool, round(x + radius * 0.15) - middle, 0))
+
+
+def plant(art: Canvas, sprite: Canvas, x: int, y: int, spread: float = 0.4) -> None:
+    """Stand a sprite on its shadow, whose radius is `spread` times its width."""
+    shadow(art, x, y, sprite.shape[1] * spread)
     stamp(art, sprite, x, y)
 
 
@@ -159,20 +166,20 @@ def sky(width: int, height: int, rng: Random, ramp: Ramp, steps: tuple[int, ...]
 
 def cloud(rng: Random, width: int, height: int, ramp: Ramp) -> Canvas:
     """A heap of round billows on a flat base, in three tones."""
-    art = canvas(width + 30, height + 4)
+    art = canvas(width + 40, height + 4)
     xs, ys = grid(art)
     peak = rng.uniform(0.75, 1.3)
-    for rise, body, cap in ((1, 1, 2), (0.66, 1, 2), (0.3, 0, 1)):
-        along = rng.uniform(0.02, 0.1)
-        while along < 0.98:
-            top = height * rise * np.sin(np.pi * along**peak) ** 1.5 * rng.uniform(0.7, 1) + 2
-            r = min(top * 0.55, 4 + height * 0.13) * rng.uniform(0.7, 1.1) + 1.5
-            x, y = 15 + along * width, height + 4 - top + r
-            art[(abs(xs - x) < r * 0.7) & (ys > y)] = ramp[body]
+    for rise, shade in ((1, 1), (0.62, 1), (0.26, 0)):
+        billows, along = [], rng.uniform(0.04, 0.12)
+        while along < 0.97:
+            top = height * rise * np.sin(np.pi * along**peak) ** 1.5 * rng.uniform(0.7, 1) + 3
+            r = min(top * 0.7, 4 + height * 0.17) * rng.uniform(0.8, 1.1)
+            billows.append((height + 4 - top + r, 20 + along * width, r))
+            along += (r * rng.uniform(1.1, 1.7) + 1) / width
+        for y, x, r in sorted(billows):
             billow = oval(art, x, y, r * 1.25, r)
-            art[billow] = ramp[body]
-            art[billow & oval(art, x - r * 0.25, y - r * 0.35, r * 1.15, r * 0.9)] = ramp[cap]
-            along += r * rng.uniform(0.7, 1.4) / width
+            art[billow | (abs(xs - x) < r * 1.1) & (ys > y)] = ramp[shade]
+            art[billow & oval(art, x - r * 0.3, y - r * 0.4, r * 1.2, r * 0.95)] = ramp[shade + 1]
     return art
 
 
@@ -186,9 +193,9 @@ def woods(art: Canvas, rng: Random, row: int, height: int, color: int) -> None:
     """A flat silhouette of firs that stand on `row`."""
     art[row:] = color
     swell = noise(art[:1], rng, 50)[0]
-    for x, _ in scatter(art[:1], rng, height * 0.3):
-        fir = pine(rng, max(6, int(height * (rng.uniform(0.6, 0.9) + swell[x] * 0.3)))) > 0
-        stamp(art, fir * np.uint8(color), x, row + height // 4 + 1)
+    for x, _ in scatter(art[:1], rng, height * 0.36):
+        xs, ys = grid(canvas(15, int(height * (rng.uniform(0.55, 0.95) + swell[x] * 0.25))))
+        stamp(art, (abs(xs - 7.5) < ys * 0.3 + ys % 3 * 0.35) * np.uint8(color), x, row)
 
 
 def mountain(rng: Random, height: int, rock: Ramp, snow: Ramp) -> Canvas:
