@@ -1,0 +1,109 @@
+"""Video files as art. The frames are listed without decoding them, and decoded as they are drawn."""
+
+import subprocess
+import tempfile
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
+
+from .. import limits
+from ..errors import AnimkitError, at
+from ..pixels import as_pixels, normalized
+from .animated import Player, Size, Stream, footage
+from .model import Art
+
+_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf"
+"""No playlists, which would make ffmpeg read other files."""
+_ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
+"""ffmpeg's own decoders for these drop the alpha."""
+_NO_TIME = -(2**63)
+_DISCARD = 4
+"""The flag of a packet that an edit has cut, and that is there only because later frames build on it."""
+
+
+def read(path: Path) -> Art:
+    with at(path):
+        path.stat()
+        facts, packets = _listing(path, [], ["-c", "copy"])
+        times = _times(packets, Fraction(facts["tb"]))
+        limits.FRAMES.check(len(times))
+        width, height = _size(facts)
+        limits.IMAGE_PIXELS.check(width * height)
+        decoder = ["-c:v", name] if (name := _ALPHA_DECODERS.get(facts["codec_id"])) else []
+        size = _size(
+            _listing(path, decoder, ["-frames:v", "1"])[0]
+        )  # Decoding turns a phone's video upright.
+    return footage(path, size, Stream(partial(_play, path, decoder, size), len(times), size).sources(), times)
+
+
+def _command(path: Path, decoder: list[str], output: list[str]) -> list[str]:
+    source = ["-format_whitelist", _CONTAINERS, *decoder, "-i", f"file:{path.absolute()}"]
+    return [get_ffmpeg_exe(), "-nostdin", "-v", "error", "-xerror", *source, "-map", "0:V:0", *output, "-"]
+
+
+def _damaged(log: bytes) -> AnimkitError:
+    said = log.decode(errors="replace").strip().partition("\n")[0].rpartition("] ")[2].strip()
+    return AnimkitError(f"is damaged or holds no video ({said or 'frames are missing'}); export it again")
+
+
+def _listing(path: Path, decoder: list[str], output: list[str]) -> tuple[dict[str, str], list[str]]:
+    """ffmpeg's `framecrc` report: the facts in its header, and a line for each packet."""
+    done = subprocess.run(_command(path, decoder, [*output, "-f", "framecrc"]), capture_output=True)
+    lines = done.stdout.decode(errors="replace").splitlines()
+    packets = [line for line in lines if not line.startswith("#")]
+    if done.returncode or b"ended prematurely" in done.stderr or not packets:
+        raise _damaged(done.stderr)
+    return dict(line[1:].split(" 0: ", 1) for line in lines if " 0: " in line and line[0] == "#"), packets
+
+
+def _size(facts: dict[str, str]) -> Size:
+    width, height = facts["dimensions"].split("x")
+    return int(width), int(height)
+
+
+def _times(packets: list[str], unit: Fraction) -> list[Fraction]:
+    """How long each frame shows."""
+    shown = []
+    for packet in packets:
+        _, decoded, presented, length, _, _, *more = packet.split(",")
+        if not any(int(field[3:], 16) & _DISCARD for field in more if field.startswith(" F=")):
+            shown.append((int(decoded if int(presented) == _NO_TIME else presented), int(length)))
+    if not shown:
+        raise _damaged(b"")
+    shown.sort()
+    starts = [start - shown[0][0] for start, _ in shown]
+    steps = [max(later - earlier, 1) for earlier, later in pairwise(starts)]
+    steps.append(shown[-1][1] or (steps or [1])[-1])
+    if starts[-1] and min(steps) > 2:
+        # Matroska rounds times to milliseconds. Undo that, or 30 fps would drop every third frame at 30 fps.
+        rate = round((len(starts) - 1) / (starts[-1] * unit))
+        for period in (Fraction(1, rate), Fraction(1001, 1000 * rate)) if rate else ():
+            if abs(np.array(starts) - np.arange(len(starts)) * float(period / unit)).max() < 1:
+                held = abs(steps[-1] - period / unit) > 1
+                return [period] * (len(starts) - 1) + [steps[-1] * unit if held else period]
+    return [step * unit for step in steps]
+
+
+def _play(path: Path, decoder: list[str], size: Size, start: int) -> Player:
+    # Counting frames, where a seek would go by time, gives the same frames from any start.
+    output = ["-vf", f"trim=start_frame={start}", "-fps_mode", "passthrough", "-s", "{}x{}".format(*size)]
+    output += ["-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-pix_fmt", "rgba", "-f", "rawvideo"]
+    with (
+        at(path),
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(_command(path, decoder, output), stdout=subprocess.PIPE, stderr=log) as ffmpeg,
+    ):
+        try:
+            assert ffmpeg.stdout
+            while len(data := ffmpeg.stdout.read(4 * size[0] * size[1])) == 4 * size[0] * size[1]:
+                words = np.frombuffer(data, "<u4").reshape(size[::-1])
+                yield as_pixels(words) if words.min() >> 24 else normalized(as_pixels(words))
+            ffmpeg.wait()
+            log.seek(0)
+            raise _damaged(log.read(1000))
+        finally:
+            ffmpeg.kill()
