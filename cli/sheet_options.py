@@ -36,7 +36,7 @@ def _option(metavar: str, text: str, kind: Any = str, **more: Any) -> dict[str, 
 
 _KEYING: dict[str, dict[str, Any]] = {
     "key": _option("COLOR", 'The transparent colour, such as "#ff00ff"; or auto, or none.'),
-    "tolerance": _option("N", "How far each channel may be from the key. [default: 0; JPEG 40]", int),
+    "tolerance": _option("N", "How far each channel may be from the key. [default: 0; JPEG 28]", int),
     "connected": {"is_flag": True, "help": "Remove the key only where it reaches the border."},
     "defringe": {"is_flag": True, "help": "Clean the halo from anti-aliased or JPEG edges."},
     "mask": _option("WHERE", "Read a mask: below, above, left, right, or a file."),

@@ -11,6 +11,8 @@ from ..pixels import Ints, Mask, Words, as_pixels
 _SMALLEST_CELL = 4
 _SMALLEST_TILE = 8
 _WIDEST_GAP = 16
+_ODDS = {(True, True): 100, (True, False): 3, (False, True): 3, (False, False): 1}
+"""How readily to believe a division, by whether it has no gaps and whether its size is a multiple of 8."""
 
 
 class Axis(NamedTuple):
@@ -44,20 +46,27 @@ def by_gaps(visible: Mask) -> Axis:
     for cell in divisors(length, _SMALLEST_CELL):
         cuts = crossing[cell - 1 :: cell]
         clean = cuts.max() <= 0.6 * usual and cuts.sum() <= usual * (0.25 * len(cuts) - 0.2)
-        if clean or (len(cuts) > 1 and cuts.mean() <= 0.5 * usual and _repeats(visible, cell)):
+        narrow = cuts.max() <= 0.8 * usual and cuts.mean() <= 0.5 * usual
+        if clean or (len(cuts) > 1 and narrow and _repeats(visible, cell)):
             options.append(Axis(length // cell, cell))
-    options += _spaced(ink)
+    totals = [0, *ink.cumsum().tolist()]
+    moments = [0, *(ink * np.arange(length)).cumsum().tolist()]
+    options += _spaced(ink, totals)
 
-    def merit(axis: Axis) -> tuple[int, float, int]:
-        cells = axis.fold(ink)
-        used = np.flatnonzero(cells.any(axis=1))
-        if len(used) < 2 or len(used) < 0.7 * (used[-1] + 1):
-            return int(axis.cells == 1), 0, 0
+    def merit(axis: Axis) -> tuple[int, float]:
+        starts = range(axis.margin, length - axis.margin, axis.pitch)
+        used = [(x, weight) for x in starts if (weight := totals[x + axis.size] - totals[x])]
+        if len(used) < 2 or len(used) < 0.7 * (starts.index(used[-1][0]) + 1):
+            return int(axis.cells == 1), 0
         # At the right pitch, the sprites do not drift across their cells.
-        cells = cells[used]
-        drift = (cells @ np.arange(axis.size) / cells.sum(axis=1)).std() + 0.25
-        gaps = axis.margin + axis.spacing
-        return len(used), -round(drift * (3 if gaps else 1), 6), _gap_merit(axis, cells) - gaps
+        centres = [(moments[x + axis.size] - moments[x]) / weight - x for x, weight in used]
+        drift = max(centres) - min(centres) + 0.5
+        rims = (sum(totals[x + edge + 1] - totals[x + edge] for x, _ in used) for edge in (0, axis.size - 1))
+        solid = min(rims) * axis.size >= 0.9 * totals[-1]
+        # Sprites move within their cells too, so gaps need proof: solid tiles, or a much steadier pitch.
+        plain = axis.size * axis.cells == length
+        odds = _ODDS[plain, axis.size % 8 == 0] * (1000 if solid else 1) * (1 + (axis.size % 16 == 0) / 8)
+        return len(used), odds / drift
 
     best = max(options, key=merit)
     return _without_padding(best, ink) if best.cells > 1 and best.pitch * best.cells == length else best
@@ -69,10 +78,9 @@ def _repeats(visible: Mask, pitch: int) -> bool:
     return bool(np.count_nonzero(one & following) >= 0.65 * np.count_nonzero(one | following))
 
 
-def _spaced(ink: Ints) -> Iterator[Axis]:
+def _spaced(ink: Ints, total: list[int]) -> Iterator[Axis]:
     """Every division whose margin and spacing fall on blank columns."""
     length, filled = len(ink), np.flatnonzero(ink)
-    total = [0, *ink.cumsum().tolist()]
     bands = int(np.count_nonzero(np.diff(filled) > 1)) + 1
     widest_margin = min(int(filled[0]), length - 1 - int(filled[-1]), _WIDEST_GAP)
     for count in range(2, min(2 * bands, length // _SMALLEST_CELL + 1)):
@@ -97,11 +105,6 @@ def _flush(cells: Ints, share: float) -> bool:
     return bool(min(ink[0], ink[-1]) >= share * ink.max())
 
 
-def _gap_merit(axis: Axis, cells: Ints) -> int:
-    """Several margins give the same pitch. Solid tiles show their edges, and artists like round sizes."""
-    return 400 * _flush(cells, 0.8) + 200 * (axis.size % 16 == 0) + 100 * (axis.size % 8 == 0)
-
-
 def _without_padding(axis: Axis, ink: Ints) -> Axis:
     """A pitch of 9 or 34 is likely cells of 8 or 32, with a gap after or around every one."""
     whole = Axis(axis.cells, axis.pitch)
@@ -111,6 +114,17 @@ def _without_padding(axis: Axis, ink: Ints) -> Axis:
     if axis.pitch % 8 == 0 or before not in (0, after) or tight.spacing > 4:
         return whole
     return tight if _flush(tight.fold(ink), 0.8 if tight.size % 8 else 0.05) else whole
+
+
+def with_gaps_of(axis: Axis, other: Axis, visible: Mask) -> Axis:
+    """Most sheets have one margin and one spacing. An axis with little to go on takes the other's."""
+    if not (other.margin or other.spacing) or (axis.cells > 1 and axis.size % 8 == 0):
+        return axis
+    ink = visible.sum(axis=0)
+    pitch, rest = divmod(len(ink) - 2 * other.margin + other.spacing, axis.cells)
+    alike = Axis(axis.cells, pitch - other.spacing, other.margin, other.spacing)
+    fits = not rest and alike.size >= _SMALLEST_CELL and alike.fold(ink).sum() == ink.sum()
+    return alike if fits and (axis.cells == 1 or alike.size % 8 == 0 or alike.size == other.size) else axis
 
 
 def seam_strengths(words: Words) -> dict[int, float]:

@@ -35,5 +35,5 @@ def defringe(pixels: Pixels, key: Color) -> None:
             best[better, :3], best[better, 3] = neighbour[better, :3], alpha[better]
         best[best[:, 3] < 32] = 0
         pixels[y, x] = best
-        faded = best[:, 3] < 192
+        faded = best[:, 3] < 96
         clear[y[faded], x[faded]] = True

@@ -9,7 +9,7 @@ from ..pixels import OPAQUE, Mask, Pixels, Words, as_pixels, as_words
 from ..units import Color, format_color, parse_color
 from .spec import SheetSpec
 
-LOSSY_TOLERANCE = 40
+LOSSY_TOLERANCE = 28
 """Covers the ringing beside a hard edge in a JPEG of ordinary quality."""
 MAGENTA = 255, 0, 255, 255
 

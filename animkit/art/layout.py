@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import AnimkitError
 from ..pixels import Mask, Pixels, Words, as_words
 from ..units import format_color
-from .axes import Axis, by_gaps, seam_strengths
+from .axes import Axis, by_gaps, seam_strengths, with_gaps_of
 from .islands import Shapes, shaped_runs
 from .keys import MAGENTA, Key, find_key, has_transparency, is_magenta
 
@@ -64,15 +64,19 @@ def _arrangement(words: Words, visible: Mask) -> Layout:
     if not visible.any():
         return Layout({}, "it is blank")
     across, down = by_gaps(visible), by_gaps(visible.T)
+    across = with_gaps_of(across, down, visible)
+    down = with_gaps_of(down, across, visible.T)
     runs, shape = shaped_runs(visible)
     shapes = runs.merged(shape)
     cells = across.cells * down.cells
-    if shapes.areas.max() > 0.5 * shapes.areas.sum():
+    bands = any(a.cells == 1 and a.size > 4 * b.size for a, b in ((across, down), (down, across)))
+    if bands or shapes.areas.max() > 0.5 * shapes.areas.sum():
         tiles = _by_seams(words)
-        if tiles and (cells == 1 or tiles[0].cells * tiles[1].cells >= 6 * cells):
+        if tiles and (cells == 1 or bands or tiles[0].cells * tiles[1].cells >= 6 * cells):
             return Layout(_keys(*tiles), _SEAMS)
     if cells > 1 and not _crowded(shapes, across, down):
         doubt = "some sprites touch across the cuts" if _cuts_through(visible, across, down) else ""
+        doubt = "the cells are long, and may each hold several frames" if bands else doubt
         return Layout(_keys(across, down), doubt)
     if np.count_nonzero(shapes.areas * 20 >= shapes.areas.max()) > 1:
         return Layout({"islands": 0}, "no grid fits, so sprites that touch stay together")

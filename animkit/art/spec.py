@@ -20,7 +20,7 @@ class SheetSpec(Table, kw_only=True):
     key: str | None = None
     """The colour that is transparent, `"auto"` to find it, or `"none"`."""
     tolerance: Annotated[int, msgspec.Meta(ge=0, le=255)] | None = None
-    """How far each channel may be from the key. The default is 0, or 40 for JPEG and video."""
+    """How far each channel may be from the key. The default is 0, or 28 for JPEG and video."""
     connected: bool | None = None
     """Remove the key only where it reaches the picture's border, so that white eyes survive a white key."""
     defringe: bool | None = None

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ..errors import AnimkitError, lookup
+from ..output import png
 from ..pixels import Mask, Pixels, as_pixels, as_words
 from ..staging import SIGNATURE
 
@@ -39,11 +40,7 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
     if suffix == ".bmp":
         return _bmp(image)
     if suffix == ".png":
-        from ..output import png
-
-        if image.ndim == 2:
-            image = as_pixels(image * np.uint32(0xFFFFFF) | np.uint32(0xFF000000))
-        return png.encode(image.astype(np.uint8, copy=False))
+        return _mask_png(image) if image.ndim == 2 else png.encode(image.astype(np.uint8, copy=False))
     if suffix == ".gif" and image.ndim == 3:
         colors, indices = np.unique(as_words(image.astype(np.uint8)), return_inverse=True)
         picture = Image.fromarray(indices.reshape(image.shape[:2]).astype(np.uint8))
@@ -52,6 +49,16 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
         picture = Image.fromarray(image).convert("L" if image.ndim == 2 else "RGB")
     picture.save(file := io.BytesIO(), **options)
     return file.getvalue()
+
+
+def _mask_png(mask: Mask | Pixels) -> bytes:
+    """Grey, at one bit a pixel."""
+    height, width = mask.shape
+    rows = np.zeros((height, 1 + -(-width // 8)), np.uint8)
+    rows[:, 1:] = np.packbits(mask, axis=1)
+    header = struct.pack(">IIB4x", width, height, 1)
+    chunks = (b"IHDR", header), (b"akIT", SIGNATURE), (b"IDAT", png.deflate(rows)), (b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(png.chunk(*chunk) for chunk in chunks)
 
 
 def _bmp(image: Mask | Pixels) -> bytes:

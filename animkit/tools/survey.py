@@ -20,9 +20,12 @@ from ..units import format_color
 
 class Survey(NamedTuple):
     art: Art
+    original: Cell
+    """The file's first picture."""
     picture: Cell
-    """The file's first picture, keyed and cropped."""
+    """The same, keyed and cropped."""
     pictures: int
+    """How many the file holds."""
     pieces: list[sheet.Piece]
     is_cut: bool
     found: dict[str, Any]
@@ -46,7 +49,7 @@ def survey(path: Path, spec: ArtSpec, mask: Path | None = None) -> Survey:
     """Only a still image has its layout found. An atlas or an animation has its own."""
     loader = Loader()
     art = loader.read(path, spec.layers)
-    layout, pictures = Layout({}), len(art.cells)
+    layout, original, pictures = Layout({}), art.cells[0], len(art.cells)
     with at(path):
         art, key = sheet.clear(art, spec, path, mask)
         picture = sheet.cropped(art.cells[0], spec.crop)
@@ -66,7 +69,9 @@ def survey(path: Path, spec: ArtSpec, mask: Path | None = None) -> Survey:
     if "grid" in found and spec.count is None and sheet.is_blank(pieces[-1].cell):
         found["count"] = max(n for n, piece in enumerate(pieces, 1) if not sheet.is_blank(piece.cell))
     art = loader.finish([(art, pieces)], spec, spec.rows)
-    return Survey(art, picture, pictures, pieces[: len(art.cells)], _has_layout(spec), found, layout.doubt)
+    return Survey(
+        art, original, picture, pictures, pieces[: len(art.cells)], _has_layout(spec), found, layout.doubt
+    )
 
 
 def as_options(keys: dict[str, Any]) -> str:
