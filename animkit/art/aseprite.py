@@ -11,8 +11,9 @@ from ..errors import AnimkitError, at
 from ..pixels import Pixels, as_pixels, as_words
 from .animated import HELD_BYTES, footage
 from .aseprite_blend import MODES, draw
-from .aseprite_file import BACKGROUND, GROUP, REFERENCE, VISIBLE, Cel, Frame, Layer, Sprite, Tag, damaged
-from .model import Animation, Art
+from .aseprite_file import BACKGROUND, GROUP, REFERENCE, VISIBLE, Cel, Frame, Layer, Sprite, damaged
+from .atlases.aseprite import read_tags
+from .model import Art
 from .tiled_layers import shown
 
 _Placed = tuple[Pixels, int, int]
@@ -33,29 +34,12 @@ def read(path: Path, layers: Sequence[str] | None = None) -> Art:
     cells = [
         cell._replace(anchor=(anchor := sprite.pivots.get(n, anchor))) for n, cell in enumerate(art.cells)
     ]
-    animations: dict[str, Animation] = {}
-    steps = 0
-    for tag in sprite.tags:
-        with at(f'{path}: tag "{tag.name}"'):
-            limits.FRAMES.check(steps := steps + (tag.last - tag.first + 1) * (tag.repeat or 1))
-            name, twin = tag.name, 1
-            while name in animations:
-                name = f"{tag.name}_{(twin := twin + 1)}"
-            animations[name] = _animation(tag, sprite.frames)
+    with at(path):
+        animations = {
+            name: tag._replace(times=tuple(sprite.frames[number].seconds for number in tag.frames))
+            for name, tag in read_tags(sprite.tags, len(cells)).items()
+        }
     return art._replace(cells=tuple(cells), animations=animations)
-
-
-def _animation(tag: Tag, frames: list[Frame]) -> Animation:
-    if tag.direction > 3 or not tag.first <= tag.last < len(frames):
-        raise damaged(f"it plays frames {tag.first + 1} to {tag.last + 1} in direction {tag.direction}")
-    leg = list(range(tag.first, tag.last + 1))[:: -1 if tag.direction % 2 else 1]
-    if tag.direction < 2 or len(leg) == 1:
-        order = leg * (tag.repeat or 1)
-    else:  # Ping-pong, in which each leg counts as a repeat.
-        there_and_back = leg + leg[-2:0:-1]
-        length = tag.repeat * (len(leg) - 1) + 1 if tag.repeat else len(there_and_back)
-        order = (there_and_back * (tag.repeat // 2 + 1))[:length]
-    return Animation(tuple(order), tuple(frames[number].seconds for number in order), not tag.repeat)
 
 
 class _Painter:

@@ -4,18 +4,20 @@ import struct
 import zlib
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from .. import limits
 from ..errors import AnimkitError, at
 from ..pixels import Pixels
+from .atlases.aseprite import Tag
 
 VISIBLE, BACKGROUND, REFERENCE = 1, 8, 64
 """A layer's flags."""
 IMAGE, GROUP, TILEMAP = range(3)
 """A layer's kinds."""
+_DIRECTIONS: Final = "forward", "reverse", "pingpong", "pingpong_reverse"
 
 
 class Layer(NamedTuple):
@@ -66,14 +68,6 @@ class Frame(NamedTuple):
     """By layer."""
     palette: Pixels
     """256 × RGBA."""
-
-
-class Tag(NamedTuple):
-    name: str
-    first: int
-    last: int
-    direction: int
-    repeat: int
 
 
 class Tileset(NamedTuple):
@@ -182,8 +176,10 @@ class Sprite:
 
     def _tags(self, chunk: _Cursor) -> None:
         for _ in range(*chunk.read("H8x")):
-            fields = chunk.read("HHBH10x")
-            self.tags.append(Tag(chunk.text(), *fields))
+            first, last, direction, repeat = chunk.read("HHBH10x")
+            if direction >= len(_DIRECTIONS):
+                raise damaged(f'tag "{chunk.text()}" has direction {direction}')
+            self.tags.append(Tag(chunk.text(), first, last, _DIRECTIONS[direction], repeat))
 
     def _colors(self, chunk: _Cursor) -> None:
         first, last = chunk.read("4xII8x")
