@@ -35,7 +35,9 @@ def resolve(options: Output, clip: Clip) -> Settings:
         raise AnimkitError(f"plays: {plays:,} is over the limit of {_MOST_PLAYS:,}; 0 plays for ever")
     if options.quality == "lossless" and max_bytes:
         raise AnimkitError('max_bytes: gives things up, which quality "lossless" forbids; drop one of them')
-    return Settings(options.quality or "standard", max_bytes, plays, pause, options.dither == "ordered", audio)
+    return Settings(
+        options.quality or "standard", max_bytes, plays, pause, options.dither == "ordered", audio
+    )
 
 
 def parse_bytes(text: str) -> int:
@@ -51,7 +53,7 @@ def check_honoured(options: Output, format: Format, formats: Mapping[str, Format
         if value is not None and key not in format.options:
             able = ", ".join(suffix for suffix, other in formats.items() if key in other.options)
             raise AnimkitError(f"{key}: this format cannot honour it; drop it, or write one of {able}")
-    picks_colors = format is formats.get(".gif") or options.max_bytes and "plays" in format.options
+    picks_colors = format is formats.get(".gif") or (options.max_bytes and "plays" in format.options)
     if options.dither == "ordered" and options.palette is None and not picks_colors:
         raise AnimkitError("dither: this format keeps every colour; drop it, or give a palette as well")
 

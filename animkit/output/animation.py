@@ -1,0 +1,111 @@
+"""What GIF, APNG and WebP share: the browsers' speed limit, and the ladder that fits a byte budget."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import BinaryIO, NamedTuple
+
+from ..clip import Clip
+from ..errors import AnimkitError
+from .job import Job, Made, scaled_size
+from .patches import Clock, slowed
+from .quantizing import Nearest, choose_palette, survey
+from .settings import retouched
+
+Encoder = Callable[[Job, BinaryIO], Iterator[None]]
+"""Writes the job's clip to a file, and yields after each patch."""
+
+_FEWER_COLORS = (128, 64, 32, 16)
+_SMOOTH_FPS, _LEAST_FPS = 8, 2
+
+
+class TooManyColors(Exception):
+    """The format cannot hold the clip exactly."""
+
+
+class Rung(NamedTuple):
+    clip: Clip
+    colors: int | None = None
+
+
+def ladder(clip: Clip, fastest: Fraction) -> Iterator[Rung]:
+    """The clip at its best, then with more and more given up."""
+    yield Rung(slowed(clip, fastest))
+    while clip.smaller:
+        clip = clip.smaller()
+        yield Rung(slowed(clip, fastest))
+    top = fps = min(clip.fps, fastest)
+    divisor = 2
+    while top / divisor >= _SMOOTH_FPS:
+        fps, divisor = top / divisor, divisor + 1
+        yield Rung(slowed(clip, fps))
+    for colors in _FEWER_COLORS:
+        yield Rung(slowed(clip, fps), colors)
+    while top / divisor >= _LEAST_FPS:
+        yield Rung(slowed(clip, top / divisor), _FEWER_COLORS[-1])
+        divisor += divisor // 4 + 1
+
+
+def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
+    """Write the first rung that fits. An attempt stops as it passes the budget, so a miss costs little."""
+    fastest, budget = Fraction(clock.rate, clock.shortest), job.settings.max_bytes
+    census = cache(lambda: survey(job.clip, job.settings.quality))
+
+    @lru_cache(maxsize=1)
+    def nearest(colors: int) -> Nearest:
+        return Nearest(choose_palette(census(), colors), dither=job.settings.dither)
+
+    def attempt(clip: Clip, colors: int | None) -> int | None:
+        reduced = retouched(clip, nearest(colors), transparent=clip.transparent) if colors else clip
+        return _attempt(job._replace(clip=reduced), encode)
+
+    most = tried = None  # The most colours that the format turned out to hold; the rung before.
+    for clip, colors in ladder(job.clip, fastest):
+        colors = most if colors is None or len(census().colors) <= colors else colors
+        if tried == (tried := (clip.scale, len(clip.numbers), colors)):
+            continue
+        try:
+            size = attempt(clip, colors)
+        except TooManyColors:
+            if job.settings.quality == "lossless":
+                raise AnimkitError(
+                    'has frames of over 256 colours, so it cannot be "lossless"; write .webp or .apng'
+                ) from None
+            colors = most = 255
+            size = attempt(clip, colors)
+        if size is not None:
+            _explain(job, clip, colors, fastest, most)
+            return Made(len(clip.numbers), scaled_size(clip), size)
+    raise AnimkitError(
+        f"does not fit in {budget:,} bytes, even at scale {clip.scale}, {_rate(clip.fps)} and "
+        f"{_FEWER_COLORS[-1]} colours; raise max_bytes, shorten the clip or write an .mp4"
+    )
+
+
+def _attempt(job: Job, encode: Encoder) -> int | None:
+    """The size of the finished file, or None if it is over the budget."""
+    budget = job.settings.max_bytes or float("inf")
+    with job.files[0].open("wb") as file:
+        if any(file.tell() > budget for _ in encode(job, file)):
+            return None
+    size = job.files[0].stat().st_size
+    return size if size <= budget else None
+
+
+def _rate(fps: Fraction) -> str:
+    return f"{float(fps):.4g} fps"
+
+
+def _explain(job: Job, clip: Clip, colors: int | None, fastest: Fraction, most: int | None) -> None:
+    best = slowed(job.clip, fastest)
+    if best.fps < job.clip.fps:
+        job.note(f"sampled at {_rate(best.fps)}, because browsers play faster frames slowly")
+    if most and colors == most:
+        job.note(f"reduced to {most} colours; .webp and .apng keep them all")
+    losses = [
+        (clip.scale < best.scale, f"scale {best.scale} to {clip.scale}"),
+        (clip.fps < best.fps, f"{_rate(best.fps)} to {_rate(clip.fps)}"),
+        (colors != most, f"colours to {colors}"),
+    ]
+    if lowered := [text for lost, text in losses if lost]:
+        job.note(f"to fit {job.settings.max_bytes:,} bytes, lowered {', '.join(lowered)}")
