@@ -6,6 +6,7 @@ import numpy as np
 
 from .paint import (
     Canvas,
+    Field,
     Mask,
     canvas,
     darken,
@@ -41,12 +42,17 @@ PAINTS = {
 }
 
 
+def by_block(field: Field, length: int, height: int) -> Field:
+    """Each pixel takes the value at the corner of its block, in staggered rows."""
+    ys, xs = np.indices(field.shape)
+    return np.array(field[ys - ys % height, xs - (xs + ys // height % 2 * (length // 2)) % length])
+
+
 def courses(art: Canvas, rng: Random, ramp: Ramp, length: int, height: int) -> Canvas:
-    """Staggered bricks or tiles. The ramp is the joint, the face and the odd lighter face."""
-    ys, xs = np.indices(art.shape)
-    xs = xs + ys // height % 2 * (length // 2)
-    result = toned(noise(art, rng, 1)[ys // height, xs // length], ramp[1:], (0.45,))
-    result[(ys % height == height - 1) | (xs % length == 0) & (ys % height > 0)] = ramp[0]
+    """Bricks or tiles. The ramp is the joint, the face and the odd lighter face."""
+    xs, ys = grid(art)
+    result = toned(by_block(noise(art, rng, 1), length, height), ramp[1:], (0.45,))
+    result[(ys % height > height - 1) | (by_block(xs, length, height) == xs) & (ys % height > 1)] = ramp[0]
     return result
 
 
@@ -110,7 +116,17 @@ def windmill(rng: Random) -> Canvas:
 
 
 def fence(panels: int) -> Canvas:
-    rows = ("l.......", "lh......", "lhllllll", "lhmmmmmm", "lh......", "lhllllll", "lhmmmmmm", "lh......", "hm......")
+    rows = (
+        "l.......",
+        "lh......",
+        "lhllllll",
+        "lhmmmmmm",
+        "lh......",
+        "lhllllll",
+        "lhmmmmmm",
+        "lh......",
+        "hm......",
+    )
     rails = np.tile(spelled(" ".join(rows), l=EARTH[5], **PAINTS), panels + 1)[:, :-6]
     return outlined(np.pad(rails, 1), EARTH[1])
 

@@ -7,7 +7,7 @@ import numpy as np
 from .paint import Canvas, Field, Point, canvas, darken, grid, outlined, stamp, toned
 from .palette import Ramp
 
-Joint = tuple[float, float, float, float]
+Joint = tuple[float, ...]
 """Forward, up, sideways, radius."""
 SUN = np.array([-0.45, -0.7, 0.55])
 """Towards the light, with x right, y down and z out of the screen."""
@@ -34,7 +34,7 @@ class Clay:
         return np.array(self.feet + self.view @ point * self.scale)
 
     def limb(self, ramp: Ramp, *joints: Joint, blend: bool = False) -> None:
-        """A ball swept through `joints`, in three tones. With `blend`, no line parts it from the last limb."""
+        """A ball swept through `joints`, in three tones. With `blend`, it merges with the last limb."""
         part = self.part.max() + (not blend)
         for start, end in pairwise(joints if len(joints) > 1 else joints * 2):
             for ball in np.linspace(start, end, int(np.linalg.norm(np.subtract(start, end)) * 3) + 1):

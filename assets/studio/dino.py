@@ -2,50 +2,82 @@
 
 import numpy as np
 
-from .clay import DOWN, UP, Clay, bent, looped
-from .paint import Canvas, spelled
+from .clay import DOWN, RIGHT, UP, Clay, bent, looped
+from .paint import Canvas, Point, spelled
 from .palette import DARKER, EARTH, INK, WHITE, Ramp
 
 BELLY = EARTH[4:7]
-# A foot's place (forward, up) in each frame, and the body's rise in each half of the cycle.
+# A foot's place (forward, up) in each frame.
 WALK: list[tuple[float, ...]] = [(5, 0), (2.5, 0), (0, 0), (-2.5, 0), (-5, 0.5), (-4, 2.5), (0, 3.5), (4, 2)]
-RUN: list[tuple[float, ...]] = [(6, 0), (1, 0), (-5, 1), (-9, 5), (-8, 7), (-3, 6), (3, 6), (8, 4.5)]
+RUN: list[tuple[float, ...]] = [(7, 0), (1, 0), (-6, 1), (-11, 5), (-10, 6), (-4, 5), (4, 6), (10, 5)]
+FRONT = """
+    .ww......ww.
+    wwkk....kkww
+    wwkk....kkww
+    .wkk....kkw.
+    ............
+    ....d..d....
+    .d........d.
+    ..dddddddd..
+    ...w....w...
+"""
+PROFILE = """
+    .ww..........
+    wwkk.........
+    wwkk.........
+    .wkk.......d.
+    .............
+    ...d.........
+    ....ddddddddd
+    ......w..w...
+"""
 RISE = {False: (0, -1, 0, 1), True: (1, 0, 2, 4)}
+"""The hip's rise through one step, by whether it is running."""
 
 
 def dino(clay: Clay, frame: int, facing: int, hide: Ramp, spikes: Ramp, *, running: bool = False) -> Canvas:
-    beat, end_on = frame * np.pi / 4, facing in (UP, DOWN)
-    y = 11 + RISE[running][frame % 4] / clay.scale
-    head, sway = y + 10 + running * 3, np.sin(beat) * (6 if end_on else 2)
-    wag = np.sin(2 * beat - 2) * 1.3 + running * 4
-    tail = [(-5, y, 0, 5), (-11, y - 0.5 + wag / 5, sway / 5, 3.4), (-16, y + 0.5 + wag / 2, sway / 2, 2.1)]
-    clay.limb(hide, (6, head - 3, 0, 4), (1, y + 1, 0, 6.6), *tail, (-20, y + 3 + wag, sway, 0.8))
-    clay.limb(BELLY, (7.4, y + 6, 0, 2.6), (3.2, y - 0.6, 0, 5.2), blend=True)
-    for x, up, z, size in ((4, head + 4, 0, 2.2), (0.5, head + 0.5, 0, 2.2), (-3, y + 5.5, 0, 2.5)):
-        clay.limb(spikes, (x, up, z, size), (x - 3, up + 3.3, z, 0.6))
-    for x, up, z, r in ((-7.5, y, 0, 4), *tail[1:]):
-        clay.limb(spikes, (x - 1, up + r - 0.5, z, 1 + r / 4), (x - 2, up + r * 1.3 + 2, z, 0.6))
-    clay.limb(hide, (7, head, 0, 6))
+    hip = 12 + running * 3 + RISE[running][frame % 4] / clay.scale
+    head, beat, end_on = hip + 8.6 + running * 2.4 + end_on * 2, frame * np.pi / 4, facing in (UP, DOWN)
+    # Seen end on, the tail hangs lower and swings wider, to show past the body.
+    sway, lift = np.sin(beat) * (10.5 if end_on else 2), np.sin(2 * beat - 2) * 1.3 + running * 4
+    lift -= {DOWN: 12, UP: 2}.get(facing, 0)
+    tail = [
+        (-5, hip, 0, 5),
+        (-11, hip - 0.5 + lift / 4, sway / 4, 3.4),
+        (-16, hip + 0.5 + lift * 0.6, sway * 0.6, 2.1),
+        (-20, hip + 3 + lift, sway, 0.9),
+    ]
+    clay.limb(hide, (6, head - 3, 0, 3.6), (1, hip + 1.3, 0, 6.2), *tail[:2])
+    clay.limb(BELLY, (7.4, hip + 6, 0, 2.6), (3, hip - 0.1, 0, 5), blend=True)
+    clay.limb(hide, *tail[1:], blend=not end_on)
+    for x, y, size in ((4, head + 4, 2.2), (0.5, head + 0.5, 2.2), (-3, hip + 5.5, 2.5)):
+        clay.limb(spikes, (x, y, 0, size), (x - 3, y + 3.3, 0, 0.6))
+    for joint in ((-7.5, hip, 0, 4), *tail[1:3]):
+        back, top, z, r = joint[0] - 1, joint[1] + joint[3], *joint[2:]
+        clay.limb(spikes, (back, top - 0.5, z, 1 + r / 4), (back - 1, top + r * 0.3 + 2, z, 0.6))
+    clay.limb(hide, (7, head, -0.6, 6), (7, head, 0.6, 6))
     clay.limb(hide, (10, head - 1, 0, 4.6), (14.5, head - 1.4, 0, 4.1), blend=True)
+    clay.limb(hide, (13.5, head - 1.4, -2, 4), (13.5, head - 1.4, 2, 4), blend=True)
     clay.limb(BELLY, (8.5, head - 3.4, 0, 3.8), (14.5, head - 4 - running * 2, 0, 2.8), blend=True)
     for side in (1, -1):
         far = not end_on and clay.project(0, 0, side)[2] < 0
-        skin = tuple(DARKER[list(hide)]) if far else hide
-        x, lift = looped(RUN if running else WALK, frame, side)
-        ankle, z = (x * (0.7 if end_on else 1) - 1.5, lift + 2), side * 4.8
-        toe = (ankle[0] + 3, ankle[1] - (lift * 0.4 if x < 0 else 0.2), z)
-        knee = bent((-2, y - 1), ankle, 5)
-        clay.limb(skin, (-2, y - 1, z, 3.8), (*knee, z, 2.5), (*ankle, z, 1.9), (*toe, 1.7))
-        clay.limb(BELLY, (toe[0] + 1.4, toe[1] - 0.3, z, 1.2), blend=True)
-        reach = np.cos(beat) * side * -1.2
-        clay.limb(skin, (4, y + 3.5, z, 1.6), (7 + reach, y + 1.5, z * 1.4, 1.3), (9.5 + reach, y + 2, z * 1.3, 1.2))
+        forward, up = looped(RUN if running else WALK, frame, side)
+        ankle = (forward * (0.7 if end_on else 1) - 1.5, up + 2)
+        _limbs(clay, tuple(DARKER[list(hide)]) if far else hide, hip, ankle, side, 5.2 + running * 1.6)
     colors = {"k": INK, "w": WHITE, "d": DARKER[hide[0]]}
     if facing == DOWN:
-        for side in (1, -1):
-            clay.decal(spelled("ww. wkk wkk .kk", **colors)[:, ::side], 10, head + 2, side * 3.5)
-        clay.decal(spelled(".d..d. ...... d....d .dddd.", **colors), 17, head - 1, 0)
+        clay.decal(spelled(FRONT, **colors), 12, head + 0.6, 0)
     elif facing != UP:
-        ahead = 1 if clay.project(1, 0, 0)[0] > clay.feet[0] else -1
-        clay.decal(spelled(".ww. wwkk wwkk .wkk", **colors)[:, ::ahead], 8.5, head + 1.5, 0)
-        clay.decal(spelled("........d. .......... .......... d......... .ddddddddd ...w..w...", **colors)[:, ::ahead], 13, head - 2, 0)
+        clay.decal(spelled(PROFILE, **colors)[:, :: 1 if facing == RIGHT else -1], 12.5, head - 0.5, 0)
     return clay.picture()
+
+
+def _limbs(clay: Clay, hide: Ramp, hip: float, ankle: Point, side: int, bone: float) -> None:
+    """One leg, and the arm that swings against it."""
+    (x, y), z = ankle, side * 4.8
+    toe = y - ((y - 2) * 0.4 if x < -1.5 else 0.2)
+    knee = bent((-2, hip - 1), ankle, bone)
+    clay.limb(hide, (-2, hip - 1, z, 3.8), (*knee, z, 2.5), (x, y, z, 1.9), (x + 3, toe, z, 1.7))
+    clay.limb(BELLY, (x + 4.4, toe - 0.3, z, 1.2), blend=True)
+    paw = (9.3 - x / 5, hip + 2, z * 1.3, 1.2)
+    clay.limb(hide, (4, hip + 3.5, z, 1.6), (paw[0] - 2.5, hip + 1.5, z * 1.4, 1.3), paw)

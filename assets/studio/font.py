@@ -23,7 +23,7 @@ SHAPES["\N{SOFT HYPHEN}"] = SHAPES["-"]
 
 def glyph(character: str) -> Canvas:
     cell = canvas(8, 12)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if marks and letter == "i":
         letter = "\N{LATIN SMALL LETTER DOTLESS I}"
     if letter in SHAPES:

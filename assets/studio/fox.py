@@ -64,7 +64,7 @@ def resting_fox(phase: float) -> Canvas:
         foot = (10 + side * (wag + 2), 4, side * 4)
         clay.limb(FUR, (1, 14, side * 4, 3.2), (9, 13, side * 4, 2.5), (*foot, 1.8))
         clay.limb(EARTH[1:4], (*foot, 2.4), (foot[0] + 3.5, 3.5, side * 4, 2.2), blend=True)
-    clay.limb(EARTH[2:5], (8, 18, -6, 0.8), (43, 30, -6, 0.7))
+    clay.limb(EARTH[2:5], (8, 18, -6, 0.95), (43, 30, -6, 0.95))
     clay.limb(CREAM, (42, 29.7, -6, 2.3), (45, 30.7, -6, 2.3))
     clay.limb(FUR, (2, 23, -6, 2), (6, 18, -7, 1.9), (12, 19, -7, 1.7))
     clay.limb(CREAM, (13, 19.5, -7, 2.3), blend=True)

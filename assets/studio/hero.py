@@ -18,28 +18,70 @@ HAT = """
 HEADS = {
     DOWN: HAT + "..hhttthtthh.. ..hsksssskth.. ..ssksssskst.. ...ssssssst... ....sstttt....",
     UP: HAT.replace("w", "k") + "..hhhhhhhhhh.. ..hHHhHHhHhh.. ..sHHHHHHhht.. ...hHhHhhhh... ....htttth....",
-    RIGHT: HAT.replace("kkkwwkkk", "kkkkkkww") + "..hhhhhttth... ..hHHhssskss.. ..hHtsssskss.. ...hhtsssss... .....tttss....",
+    RIGHT: HAT.replace("kkkwwkkk", "kkkkkkww")
+    + "..hhhhhttth... ..hHHhssskss.. ..hHtsssskss.. ...hhtsssss... .....tttss....",
 }
 HEADS[LEFT] = " ".join(row[::-1] for row in HEADS[RIGHT].split())
-COLORS = {"y": FIRE[4], "o": FIRE[3], "R": FIRE[2], "k": INK, "w": FIRE[6], "s": SKIN[1], "t": SKIN[0], "h": EARTH[1], "H": EARTH[2]}
-STEPS: list[tuple[float, ...]] = [(0, 0), (-2, 0), (-3.5, 0.5), (-2.5, 1.5), (0, 0.4), (2.5, 1.8), (3.5, 0.5), (2, 0)]
+TORSOS = {
+    DOWN: "bpbwwbpn bpbbbbpn bpbbbnpn nbbbnnnn hhhyyhhh .qqqqqq.",
+    UP: "nqqqqqpn nqqqqppn nHHyyHHn nppppHHn hppppHHh .hhhhhh.",
+}
+COLORS = {
+    "b": BLUE[3],
+    "n": BLUE[2],
+    "p": EARTH[3],
+    "q": EARTH[4],
+    "y": FIRE[4],
+    "o": FIRE[3],
+    "R": FIRE[2],
+    "k": INK,
+    "w": FIRE[6],
+    "s": SKIN[1],
+    "t": SKIN[0],
+    "h": EARTH[1],
+    "H": EARTH[2],
+}
+STEPS: list[tuple[float, ...]] = [
+    (0, 0),
+    (-2, 0),
+    (-3.5, 0.5),
+    (-2.5, 1.5),
+    (0, 0.4),
+    (2.5, 1.8),
+    (3.5, 0.5),
+    (2, 0),
+]
 """A foot's place (forward, up). The cycle starts with the feet together, so that cell 0 can stand."""
-SLAM = ((35, 0, 0), (80, 0, 0), (120, -1, 0), (150, -2, -1), (158, -2, -1), (105, -1, 1), (35, 1, 1), (-12, 1, -2))
+SLAM = (
+    (20, 0, 0),
+    (65, 0, 0),
+    (120, -1, 0),
+    (150, -2, -1),
+    (158, -2, -1),
+    (95, -1, 0),
+    (30, 1, 1),
+    (-8, 1, -2),
+)
 """The pickaxe's angle, and how far the body leans and rises."""
 
 
-def _figure(facing: int, feet: list[tuple[float, ...]], hands: list[tuple[float, ...]], lean: int, rise: int) -> Canvas:
+def _figure(
+    facing: int, feet: list[tuple[float, ...]], hands: list[tuple[float, ...]], lean: int, rise: int
+) -> Canvas:
     end_on = facing in (UP, DOWN)
-    clay = Clay((32, 32), (16, 28), facing, 20 * end_on)
-    clay.limb(BLUE[2:5], (0, 6.5 + rise, 0, 3.4), (lean, 9 + rise, 0, 3.5))
-    clay.limb(EARTH[2:5], (lean - 3.8, 7 + rise, 0, 2.6), (lean - 3.8, 9 + rise, 0, 2.6))
+    clay = Clay((32, 32), (16, 28.3), facing, 14 * end_on)
+    clay.limb(BLUE[2:5], (0, 7 + rise, 0, 3), (lean, 9 + rise, 0, 3.2))
+    if not end_on:
+        clay.limb(EARTH[2:5], (lean - 4, 7.5 + rise, 0, 2.4), (lean - 4, 9 + rise, 0, 2.4))
     for side, (x, y), hand in zip((1, -1), feet, hands, strict=True):
-        z = side * 2
-        clay.limb(EARTH[4:7], (0, 5 + rise, z, 1.6), (x * 0.8, y + 2.5, z, 1.4))
-        clay.limb(EARTH[1:4], (x, y + 1.2, z, 1.5), (x + 1.2, y + 1, z, 1.4), blend=True)
-        clay.limb(BLUE[3:6], (lean, 9.5 + rise, z * 1.9, 1.5), (*hand, z * 2.4, 1.1))
-        clay.limb((*SKIN, SKIN[1]), (*hand, z * 2.6, 1.5), blend=True)
+        z, shade = side * 2.4, not end_on and clay.project(0, 0, side)[2] < 0
+        clay.limb(EARTH[4 - shade * 2 :][:3], (0, 5 + rise, z, 1.6), (x * 0.8, y + 2.5, z, 1.4))
+        clay.limb(EARTH[1 - shade :][:3], (x, y + 1.2, z, 1.6), (x + 1.2, y + 1, z, 1.5), blend=True)
+        clay.limb(BLUE[3:6], (lean, 9.3 + rise, z * 1.7, 1.5), (*hand, z * 2.1, 1.1))
+        clay.limb((*SKIN, SKIN[1]), (*hand, z * 2.1, 1.5), blend=True)
     art = clay.picture()
+    if end_on:
+        stamp(art, spelled(TORSOS[facing], **COLORS), 16, 24 - rise)
     stamp(art, outlined(np.pad(spelled(HEADS[facing], **COLORS), 1)), 16 + lean, 18 - rise)
     return art
 
@@ -64,14 +106,14 @@ def _slamming(frame: int) -> Canvas:
     pick, streak = canvas(32, 32), canvas(32, 32)
     xs, ys = grid(pick)
     at = (xs - 16 + (28 - ys) * 1j - shoulder) / way
-    length = 11 + 4 * np.sin(np.radians(max(0, degrees))) ** 2
+    length = 10.5 + 4.5 * np.sin(np.radians(max(0, degrees))) ** 2
     pick[(abs(at.imag) < 0.8) & (at.real > 2) & (at.real < length + 2)] = EARTH[3]
-    edge = at.real - length + at.imag**2 / 16
-    blade = abs(edge) < 1.6 - at.imag**2 / 36
+    edge = at.real - length + at.imag**2 / 14
+    blade = abs(edge) < 1.6 - at.imag**2 / 27
     pick[blade] = np.where(edge > 0, STONE[5], STONE[3])[blade]
     if frame in (5, 6, 7):
         swept = np.angle(at)
-        streak[(swept > 0) & (abs(abs(at) - length) < 2.2 - swept * 1.6)] = WHITE
+        streak[(swept > 0) & (abs(abs(at) - length) < 2.6 - swept * 2.4)] = WHITE
     grip = shoulder + way * 4.5
     hands: list[tuple[float, ...]] = [(grip.real, grip.imag)] * 2
     body = _figure(RIGHT, [(-2.5, max(0, rise)), (2.5, max(0, rise))], hands, lean, rise)

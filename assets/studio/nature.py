@@ -1,4 +1,4 @@
-"""Plants, stones, skies and lawns that the outdoor scenes share."""
+"""Plants, stones and lawns that the outdoor scenes share."""
 
 from random import Random
 
@@ -31,6 +31,7 @@ BLADES = "x...x x.x.x xxxxx .xxx."
 OAK = GREEN[1:6]
 BLOSSOM = ROSE[2:7]
 AUTUMN = FIRE[1:6]
+GOLDEN = (*EARTH[1:4], *FIRE[4:6])
 
 
 def foliage(rng: Random, width: int, height: int, ramp: Ramp = OAK) -> Canvas:
@@ -71,18 +72,21 @@ def tree(rng: Random, size: int, ramp: Ramp = OAK) -> Canvas:
 
 
 def pine(rng: Random, height: int, ramp: Ramp = GREEN[1:5]) -> Canvas:
+    """Tiers of drooping boughs, drawn from the bottom up."""
     art = canvas(int(height * 0.62) + 6, height + 2)
     xs, ys = grid(art)
     xs -= art.shape[1] // 2 + 0.5
-    art[(abs(xs) < height / 22 + 0.5) & (ys > height / 2) & (ys < height + 1)] = EARTH[1]
-    tiers = 3 + height // 22
+    art[(abs(xs) < height / 45 + 1) & (ys > height / 2) & (ys < height + 1)] = EARTH[height < 60]
+    tiers, tooth = 3 + height // 22, 4 + height // 18
     for tier in range(tiers, 0, -1):
-        hem, half = 2 + height * 0.84 * tier / tiers, height * 0.3 * (tier + 0.5) / (tiers + 0.5)
-        drop = (ys - hem) / min(hem - 1, height * 1.6 / tiers) + 1
-        fringe = hem - (xs / half) ** 2 * 2 - abs((xs + rng.random() * 4) % 4 - 2) + 1
-        bough = (abs(xs) < half * drop.clip(0) ** 1.15) & (ys < fringe)
-        darken(art, moved(bough, 0, 2))
-        fill(art, bough, toned(0.25 + drop * 0.35 - xs / half * 0.45, ramp))
+        hem, half = 2 + height * 0.88 * tier / tiers, height * 0.3 * (tier + 0.5) / (tiers + 0.5)
+        drop = ((ys - hem) / min(hem - 1, height * 1.9 / tiers) + 1).clip(0.01)
+        teeth = abs((xs / drop + rng.random() * tooth) % tooth - tooth / 2)
+        bough = (abs(xs) + 0.1 < half * drop**1.15) & (
+            ys < hem - (xs / half) ** 2 * tooth / 2 - teeth * 1.2 + 1
+        )
+        darken(art, moved(bough, 0, tooth // 2))
+        fill(art, bough, toned(0.3 + drop * 0.4 - xs / half * 0.45 - teeth / tooth * 0.5, ramp))
     return outlined(art, DARKER[ramp[0]])
 
 
@@ -155,59 +159,3 @@ def bloom(art: Canvas, rng: Random, where: Mask, spacing: float = 9) -> None:
     for x, y in scatter(art, rng, spacing):
         if where[y, x] and drift[y, x] > rng.uniform(0.3, 0.8):
             stamp(art, flower(int(kind[y, x] * 3 + 4)), x, y)
-
-
-def sky(width: int, height: int, rng: Random, ramp: Ramp, steps: tuple[int, ...]) -> Canvas:
-    """Bands of colour that change at the rows in `steps`, and meet in long streaks."""
-    art = canvas(width, height)
-    ys = grid(art)[1]
-    return toned(ys + noise(art, rng, 45, 2) * 4 + noise(art, rng, 130, 20) * 3, ramp, steps)
-
-
-def cloud(rng: Random, width: int, height: int, ramp: Ramp) -> Canvas:
-    """A heap of round billows on a flat base, in three tones."""
-    art = canvas(width + 40, height + 4)
-    xs, ys = grid(art)
-    peak = rng.uniform(0.75, 1.3)
-    for rise, shade in ((1, 1), (0.62, 1), (0.26, 0)):
-        billows, along = [], rng.uniform(0.04, 0.12)
-        while along < 0.97:
-            top = height * rise * np.sin(np.pi * along**peak) ** 1.5 * rng.uniform(0.7, 1) + 3
-            r = min(top * 0.7, 4 + height * 0.17) * rng.uniform(0.8, 1.1)
-            billows.append((height + 4 - top + r, 20 + along * width, r))
-            along += (r * rng.uniform(1.1, 1.7) + 1) / width
-        for y, x, r in sorted(billows):
-            billow = oval(art, x, y, r * 1.25, r)
-            art[billow | (abs(xs - x) < r * 1.1) & (ys > y)] = ramp[shade]
-            art[billow & oval(art, x - r * 0.3, y - r * 0.4, r * 1.2, r * 0.95)] = ramp[shade + 1]
-    return art
-
-
-def skyline(art: Canvas, rng: Random, row: float, *octaves: tuple[float, float]) -> Mask:
-    """Everything under a tiling line about `row`. Each octave is a wavelength and a height."""
-    line = sum(noise(art[:1], rng, length) * height for length, height in octaves)
-    return np.array(grid(art)[1] > row + line)
-
-
-def woods(art: Canvas, rng: Random, row: int, height: int, color: int) -> None:
-    """A flat silhouette of firs that stand on `row`."""
-    art[row:] = color
-    swell = noise(art[:1], rng, 50)[0]
-    for x, _ in scatter(art[:1], rng, height * 0.36):
-        xs, ys = grid(canvas(15, int(height * (rng.uniform(0.55, 0.95) + swell[x] * 0.25))))
-        stamp(art, (abs(xs - 7.5) < ys * 0.3 + ys % 3 * 0.35) * np.uint8(color), x, row)
-
-
-def mountain(rng: Random, height: int, rock: Ramp, snow: Ramp) -> Canvas:
-    """A peak and its spurs, each lit to the left of a crooked ridge. `snow` is a shaded and a lit tone."""
-    art = canvas(int(height * 2.6), height)
-    xs, ys = grid(art)
-    snowy = ys < height * 0.36 + noise(art, rng, 4, 14) * 7 + noise(art, rng, 14) * 4
-    for u, v in ((0, 0), (-0.2, 0.25), (0.27, 0.3), (0.03, 0.45), (-0.45, 0.52), (0.5, 0.58), (-0.18, 0.66)):
-        down, across = ys - v * height, xs - (1.3 + u) * height
-        crag = noise(art[:1], rng, 9) * 2.5 + noise(art[:1], rng, 3) * 0.8
-        body = down > abs(across) * rng.uniform(0.85, 1.05) + crag + 1
-        lit = across < down * 0.15 + noise(art[:, :1], rng, 6) * down.clip(0, 22) / 5
-        fill(art, body, np.where(snowy, np.array(snow, np.uint8)[lit * 1], np.array(rock, np.uint8)[lit * 1]))
-        art[body & lit & ~snowy & ~moved(body, 3, 1)] = rock[2]
-    return art

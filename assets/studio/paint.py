@@ -1,6 +1,7 @@
 """Brushes for canvases of palette indices. Everything wraps at the edges, so that backdrops tile."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -46,7 +47,7 @@ def distance(art: Canvas, *points: Point) -> Field:
     """How far each pixel is from the line through `points`."""
     xs, ys = grid(art)
     nearest = np.full(art.shape, np.inf)
-    for (x, y), (x2, y2) in zip(points, points[1:], strict=False):
+    for (x, y), (x2, y2) in pairwise(points):
         dx, dy = x2 - x, y2 - y
         along = (((xs - x) * dx + (ys - y) * dy) / (dx * dx + dy * dy)).clip(0, 1)
         nearest = np.minimum(nearest, np.hypot(xs - x - along * dx, ys - y - along * dy))

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from . import nature
+from . import buildings, horizon, nature
 from .files import chunky, keyed, paired
 from .fox import fox
 from .paint import (
@@ -24,19 +24,19 @@ from .paint import (
     stamp,
     toned,
 )
-from .palette import BLUE, EARTH, FIRE, GREEN, HAZE, ROSE, TEAL, WHITE
+from .palette import BLUE, EARTH, GREEN, HAZE, ROSE, TEAL, WHITE
 
 
 def dawn(rng: Random) -> Canvas:
-    art = nature.sky(400, 185, rng, (*HAZE[:3], HAZE[3], ROSE[6], EARTH[6]), (16, 46, 76, 102, 136))
+    art = horizon.sky(400, 185, rng, (*HAZE[:3], HAZE[3], ROSE[6], EARTH[6]), (16, 46, 76, 102, 136))
     for x, y, width, height in ((50, 44, 80, 16), (190, 26, 56, 10), (300, 58, 100, 22)):
-        stamp(art, nature.cloud(rng, width, height, (HAZE[2], HAZE[3], ROSE[6])), x, y)
-    for x, width, height in ((40, 170, 66), (290, 190, 84), (160, 130, 40)):
-        stamp(art, nature.cloud(rng, width, height, (ROSE[4], ROSE[5], WHITE)), x, 166)
-    art[nature.skyline(art, rng, 152, (40, 9), (11, 2))] = HAZE[2]
-    art[nature.skyline(art, rng, 164, (57, 7), (13, 1.5))] = HAZE[1]
-    nature.woods(art, rng, 175, 14, HAZE[0])
-    nature.woods(art, rng, 183, 16, TEAL[1])
+        stamp(art, horizon.cloud(rng, width, height, (HAZE[2], HAZE[3], ROSE[6])), x, y)
+    for x, width, height in ((30, 170, 56), (255, 200, 72), (140, 110, 30)):
+        stamp(art, horizon.cloud(rng, width, height, (ROSE[4], ROSE[5], WHITE)), x, 160)
+    art[horizon.skyline(art, rng, 152, (40, 9), (11, 2))] = HAZE[2]
+    art[horizon.skyline(art, rng, 164, (57, 7), (13, 1.5))] = HAZE[1]
+    horizon.woods(art, rng, 175, 14, HAZE[0])
+    horizon.woods(art, rng, 183, 16, TEAL[1])
     return art
 
 
@@ -45,8 +45,8 @@ def meadow(rng: Random) -> Canvas:
     art = canvas(400, 115, TEAL[1])
     ys = grid(art)[1]
     level = 1.05 - ys / 125 + noise(art, rng, 50, 7) * 0.17
-    fill(art, nature.skyline(art, rng, 13, (50, 3)), nature.lawn(level, rng, GREEN[2:6]))
-    for x, _ in scatter(art[:1], rng, 19):
+    fill(art, horizon.skyline(art, rng, 12, (50, 2), (2, 1.5)), nature.lawn(level, rng, GREEN[2:6]))
+    for x, _ in scatter(art[:1], rng, 15):
         size = rng.randint(16, 30)
         bush = nature.foliage(rng, size, size // 3 + 4, GREEN[2:6])
         nature.plant(art, bush, x, len(bush) + rng.randint(0, 3))
@@ -110,7 +110,9 @@ def islands(rng: Random) -> Canvas:
         (nature.pine(rng, 24), 232, 47),
         (nature.pine(rng, 34), 216, 49),
         (nature.tree(rng, 30, nature.AUTUMN), 336, 94),
-        (nature.foliage(rng, 14, 8, FIRE[2:6]), 292, 97),
+        (buildings.column(rng, 28, whole=True), 294, 95),
+        (buildings.column(rng, 15, whole=False), 310, 97),
+        (nature.foliage(rng, 12, 8), 385, 42),
         (nature.boulder(rng, 7), 180, 109),
     ):
         nature.plant(art, sprite, x, y, 0.3)

@@ -6,14 +6,14 @@ import numpy as np
 
 from .files import keyed
 from .paint import Canvas, Field, canvas, outlined, toned
-from .palette import EARTH, STONE, Ramp
+from .palette import STONE, Ramp
 
 LIGHT = np.array([-0.6, -0.62, 0.5])
 
 
 def _direction(rng: Random) -> Field:
     vector = np.array([rng.gauss(0, 1) for _ in range(3)])
-    return vector / float(np.linalg.norm(vector))
+    return np.array(vector / np.linalg.norm(vector))
 
 
 def tumbling(size: int, frames: int, ramp: Ramp, craters: int, seed: int) -> list[Canvas]:
@@ -21,7 +21,7 @@ def tumbling(size: int, frames: int, ramp: Ramp, craters: int, seed: int) -> lis
     rng = Random(seed)
     lat, lon = np.meshgrid(np.linspace(0.01, 3.13, 220), np.linspace(0, 2 * np.pi, 440))
     ball = np.stack([np.sin(lat) * np.cos(lon), np.cos(lat), np.sin(lat) * np.sin(lon)], -1)
-    radius, pits = 1 / np.linalg.norm(ball * [1, 1.08, 1.22], axis=-1), np.zeros(lat.shape)
+    radius, pits = 1 / np.linalg.norm(ball * [0.92, 1.1, 1.34], axis=-1), np.zeros(lat.shape)
 
     def nearness(centre: Field) -> Field:
         return np.array(np.maximum(ball @ centre, ball @ (centre * [-1, 1, -1])))
@@ -51,7 +51,7 @@ def tumbling(size: int, frames: int, ramp: Ramp, craters: int, seed: int) -> lis
         count = np.bincount(pixel[seen], minlength=size * size)
         level = np.bincount(pixel[seen], light[seen], size * size) / count.clip(1)
         art = canvas(size, size)
-        art.flat[count > 0] = toned(level[count > 0], ramp, (-0.2, 0.15, 0.45, 0.72, 0.92))
+        art.ravel()[count > 0] = toned(level[count > 0], ramp, (-0.2, 0.15, 0.45, 0.72, 0.92))
         result.append(outlined(art))
     return result
 
@@ -64,4 +64,4 @@ def _turn(angle: float, a: int, b: int) -> Field:
 
 
 def pictures() -> dict[str, Canvas]:
-    return {"asteroid.bmp": keyed(np.hstack(tumbling(64, 14, (*STONE[:5], EARTH[6]), 10, seed=3)))}
+    return {"asteroid.bmp": keyed(np.hstack(tumbling(64, 14, STONE, 10, seed=3)))}

@@ -57,7 +57,18 @@ LEFT_HALF = """
     ...........bb....
     ...........b.....
 """
-COOLING = (-0.12, 0.05, 0.18, 0.28, 0.4, 0.53, 0.67, 0.82, 0.98)
+BULLET = ".ww. ywwy ywwy ywwy oyyo oyyo .yy. .oo. .oo. .rr. .r.. ..r."
+CHIPS = """
+    ..ll...........l........
+    .llmm..lll....lm....lm..
+    lmmmd..lmmmd.lmmd..lmmd.
+    .mdd....mmdd.lmdd...dd..
+    ..d......dd..md.........
+    ........................
+"""
+STARS = {19: "d", 38: "l", 70: ".d. dwd .d.", 140: "...d... ...l... ..dwd.. dlwwwld ..dwd.. ...l... ...d..."}
+"""Each kind of star, by its spacing."""
+COOLING = (-0.02, 0.14, 0.2, 0.29, 0.4, 0.53, 0.67, 0.82, 0.98)
 
 
 def space(rng: Random) -> Canvas:
@@ -65,9 +76,10 @@ def space(rng: Random) -> Canvas:
     xs, ys = grid(art)
     gas = sum(noise(art, rng, size) * size / 190 for size in (70, 34, 15, 7))
     band = np.cos(2 * np.pi * (xs / 520 + ys / 300) + gas * 2)
-    art = toned(band * 0.5 + gas, (INK, BLUE[0], ROSE[0], ROSE[1], ROSE[2]), (-0.2, 0.15, 0.45, 0.76))
-    fill(art, band * 0.5 + gas < -0.5, toned(band * 0.5 + gas, (TEAL[0], BLUE[1], BLUE[0]), (-0.9, -0.72)))
-    for spacing, rows in ((15, "d"), (34, "l"), (70, ".d. dwd .d."), (140, "...d... ...l... ..dwd.. dlwwwld ..dwd.. ...l... ...d...")):
+    veins = abs(noise(art, rng, 60) + noise(art, rng, 22) * 0.5 + noise(art, rng, 8) * 0.2)
+    glow = band * 0.45 + gas * 0.7 + (0.35 - veins).clip(0) * (band + 1) * 0.45
+    art = toned(glow, (INK, BLUE[0], *ROSE[:3]), (-0.25, 0.12, 0.48, 0.8))
+    for spacing, rows in STARS.items():
         for x, y in scatter(art, rng, spacing):
             dim, light = rng.choice((HAZE[::2], BLUE[2::3], ROSE[3::2]))
             stamp(art, spelled(rows, d=dim, l=light, w=WHITE), x, y, wrap_y=True)
@@ -115,29 +127,35 @@ def explosion(size: int, age: float, puffs: int) -> Canvas:
             spike = (ray.real > 0) & (abs(ray.imag) < (1 - ray.real) * 0.17)
             fill(art, spike, toned(-abs(ray), FIRE[4:], (-0.75, -0.55)))
         elif age < 0.9:
-            ends = [way * reach * half * (0.98 * swell - back) + half * (1 + 1j) for back in (0, (1 - age) * 0.2)]
+            ends = [
+                way * reach * half * (0.98 * swell - back) + half * (1 + 1j) for back in (0, (1 - age) * 0.2)
+            ]
             art[distance(art, *((end.real, end.imag) for end in ends)) < 0.9] = FIRE[5 if age < 0.6 else 3]
     lumps = noise(art, rng, size / 16) * 0.09
     for i in range(puffs, -1, -1):
         out = (i / puffs) ** 0.5
-        centre = np.exp(2.4j * i) * out * rng.uniform(0.52, 0.68) * swell
-        radius = (0.34 - 0.14 * out) * rng.uniform(0.85, 1.15) * swell * (1 - max(0, age - 0.6))
+        centre = np.exp(2.4j * i) * out * rng.uniform(0.52, 0.72) * swell
+        radius = (0.36 - 0.13 * out) * rng.uniform(0.75, 1.2) * swell * (1 - max(0, age - 0.6))
         local = (at - centre) / radius
-        heat = 1.55 - age * 1.25 - out * 0.3 - abs(local + 0.25 + 0.35j) * 0.3 + lumps * 0.5
+        heat = 1.55 - age * 1.25 - out * 0.3 - abs(local + 0.25 + 0.35j) * 0.36 + lumps * 1.2
         eaten = abs(local + centre * 1.5) < (age - 0.45 - out * 0.27) * 4.2
-        fill(art, (abs(local) + lumps < 1) & ~eaten, toned(heat, (*STONE[:3], *FIRE[1:], WHITE), COOLING))
+        fill(
+            art,
+            (abs(local) + lumps < 1) & ~eaten,
+            toned(heat, (STONE[1], STONE[2], FIRE[0], *FIRE[1:], WHITE), COOLING),
+        )
     return art
 
 
 def pictures() -> dict[str, Canvas]:
-    rng = Random(9)
-    chips = ("..ll.. .llmm. lmmmd. .mdd.. ..d... ......", "...... .lll.. .lmmmd ..mmdd ...dd. ......", "...l.. ..lm.. .lmmd. .lmdd. .md... ......", "...... ..lm.. .lmmd. ..dd.. ...... ......")
-    bullet = ".ww. ywwy ywwy ywwy oyyo oyyo .yy. .oo. .oo. .rr. .r.. ..r."
     return {
-        "space.png": chunky(space(rng)),
+        "space.png": chunky(space(Random(9))),
         "plane.bmp": paired(chunky(plane())),
         "stone.bmp": paired(chunky(tumbling(50, 1, EARTH[:6], 9, seed=12)[0])),
-        "bullet.png": chunky(spelled(bullet, w=WHITE, y=FIRE[5], o=FIRE[4], r=FIRE[2])),
-        "debris.png": chunky(np.hstack([spelled(chip, l=EARTH[5], m=EARTH[3], d=EARTH[2]) for chip in chips])),
-        "boom.png": chunky(np.hstack([explosion(64, i / 7.3, 13) for i in range(8)])),
-    } | {f"blast_{i}.bmp": paired(chunky(explosion(158, age, 34))) for i, age in enumerate((0.14, 0.4, 0.65, 0.9), 1)}
+        "bullet.png": chunky(spelled(BULLET, w=WHITE, y=FIRE[5], o=FIRE[4], r=FIRE[2])),
+        "debris.png": chunky(spelled(CHIPS, l=EARTH[5], m=EARTH[3], d=EARTH[2])),
+        "boom.png": chunky(np.hstack([explosion(64, i / 7.8, 11) for i in range(8)])),
+    } | {
+        f"blast_{i}.bmp": paired(chunky(explosion(158, age, 22)))
+        for i, age in enumerate((0.14, 0.38, 0.6, 0.82), 1)
+    }
