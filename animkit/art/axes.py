@@ -62,7 +62,9 @@ def by_gaps(visible: Mask) -> Axis:
         centres = [(moments[x + axis.size] - moments[x]) / weight - x for x, weight in used]
         drift = max(centres) - min(centres) + 0.5
         rims = (sum(totals[x + edge + 1] - totals[x + edge] for x, _ in used) for edge in (0, axis.size - 1))
-        solid = min(rims) * axis.size >= 0.9 * totals[-1]
+        # Boxes in the middle of round or roomy cells are sprites, not tiles with gaps.
+        roomy = axis.pitch * axis.cells == length and (axis.pitch % 8 == 0 or 4 * axis.spacing > axis.size)
+        solid = not roomy and min(rims) * axis.size >= 0.9 * totals[-1]
         # Sprites move within their cells too, so gaps need proof: solid tiles, or a much steadier pitch.
         plain = axis.size * axis.cells == length
         odds = _ODDS[plain, axis.size % 8 == 0] * (1000 if solid else 1) * (1 + (axis.size % 16 == 0) / 8)
@@ -111,7 +113,7 @@ def _without_padding(axis: Axis, ink: Ints) -> Axis:
     used = np.flatnonzero(whole.fold(ink).any(axis=0))
     before, after = int(used[0]), axis.pitch - 1 - int(used[-1])
     tight = Axis(axis.cells, axis.pitch - before - after, before, before + after)
-    if axis.pitch % 8 == 0 or before not in (0, after) or tight.spacing > 4:
+    if axis.pitch % 8 == 0 or before not in (0, after) or tight.spacing > min(4, tight.size // 4):
         return whole
     return tight if _flush(tight.fold(ink), 0.8 if tight.size % 8 else 0.05) else whole
 

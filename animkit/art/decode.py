@@ -62,6 +62,8 @@ def _what_else(path: Path) -> str:
 
 def pixels_of(image: ImageFile.ImageFile, path: Path) -> Pixels:
     """The pixels of an image fresh from `opened(path)`."""
+    if image.format == "BMP" and image.info["compression"] in (1, 2):
+        return _run_length_bmp(path.read_bytes(), image.size)
     picture: Image.Image = image
     if image.format == "BMP" and image.mode in ("1", "L"):
         picture = _with_palette(path)
@@ -82,6 +84,22 @@ def pixels_of(image: ImageFile.ImageFile, path: Path) -> Pixels:
     if image.format == "BMP" and image.mode == "RGBA" and not pixels[..., 3].any():
         return as_pixels(as_words(pixels) | OPAQUE)  # Alpha was declared, and never filled in.
     return normalized(pixels) if picture.has_transparency_data else pixels
+
+
+def _run_length_bmp(data: bytes, size: tuple[int, int]) -> Pixels:
+    """By ffmpeg: before version 13, Pillow misplaces the pixels after an odd 4-bit run or a skip."""
+    import subprocess
+
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    start, length = struct.unpack_from("<10xI20xI", data)
+    if start + length > len(data):  # ffmpeg would fill in the missing rows.
+        raise ValueError("its pixels are cut short")
+    arguments = ["-v", "error", "-f", "bmp_pipe", "-i", "-", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]
+    done = subprocess.run([get_ffmpeg_exe(), *arguments], input=data, capture_output=True)
+    if done.returncode or done.stderr or len(done.stdout) != 4 * size[0] * size[1]:
+        raise ValueError("its runs do not fit its size")
+    return as_pixels(np.frombuffer(done.stdout, "<u4").reshape(size[::-1]) | OPAQUE)
 
 
 def _with_palette(path: Path) -> Image.Image:

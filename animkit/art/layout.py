@@ -10,7 +10,7 @@ from ..errors import AnimkitError
 from ..pixels import Mask, Pixels, Words, as_words
 from ..units import format_color
 from .axes import Axis, by_gaps, seam_strengths, with_gaps_of
-from .islands import Shapes, shaped_runs
+from .islands import SHAPES, Shapes, shaped_runs
 from .keys import MAGENTA, Key, find_key, has_transparency, is_magenta
 
 _FAINT = 32
@@ -78,7 +78,7 @@ def _arrangement(words: Words, visible: Mask) -> Layout:
         doubt = "some sprites touch across the cuts" if _cuts_through(visible, across, down) else ""
         doubt = "the cells are long, and may each hold several frames" if bands else doubt
         return Layout(_keys(across, down), doubt)
-    if np.count_nonzero(shapes.areas * 20 >= shapes.areas.max()) > 1:
+    if len(shapes.areas) <= SHAPES.most and np.count_nonzero(shapes.areas * 20 >= shapes.areas.max()) > 1:
         return Layout({"islands": 0}, "no grid fits, so sprites that touch stay together")
     return Layout({}, "it looks like a single picture")
 

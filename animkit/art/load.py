@@ -11,12 +11,13 @@ from .. import limits
 from ..errors import AnimkitError, at
 from ..paths import PathLike
 from ..tables import convert, plain
-from ..units import DEFAULT_TICK, parse_duration
+from ..units import DEFAULT_TICK
 from . import sheet
 from .files import art_files, read_file
 from .masks import SIDES
-from .model import Animation, Art, only, ordered, remapped
+from .model import Animation, Art, only, ordered
 from .spec import AnimationSpec, ArtSpec, SheetSpec
+from .timing import after, joined, named_rows, playing, timed
 
 _CELL_KEYS = tuple(key for key in SheetSpec.__struct_fields__ if key != "frame_time")
 _NOT_INHERITED = {
@@ -94,20 +95,20 @@ class Loader:
         self, cuts: Sequence[tuple[Art, list[sheet.Piece]]], spec: SheetSpec, rows: list[str] | None = None
     ) -> Art:
         """Join the files of a spec, and apply the keys that concern all their cells."""
-        art = _joined([art for art, _ in cuts], self._tick)
+        art = joined([art for art, _ in cuts], self._tick)
         if spec.count is not None:
             if spec.count > len(art.cells):
                 raise AnimkitError(f"count: {art.files[0]} has only {len(art.cells)} cells; lower it")
             art = only(art, range(spec.count))
         art = art._replace(cells=tuple(sheet.anchored(cell, spec.anchor) for cell in art.cells))
         if spec.frame_time is not None:
-            default = self._timed(art.default, spec.frame_time)
-            named = {name: _playing(old.frames, default, old.loop) for name, old in art.animations.items()}
+            default = timed(art.default, spec.frame_time, self._tick)
+            named = {name: playing(old.frames, default, old.loop) for name, old in art.animations.items()}
             art = art._replace(default=default, animations=named)
         if rows:
             places = [(file, piece.row) for file, (_, found) in enumerate(cuts) for piece in found]
             with at("rows"):
-                art = art._replace(animations={**art.animations, **_named_rows(art, places, rows)})
+                art = art._replace(animations={**art.animations, **named_rows(art, places, rows)})
         return art
 
     def _add(self, art: Art, name: str, spec: AnimationSpec, main: Art, parent: ArtSpec) -> Art:
@@ -115,7 +116,7 @@ class Loader:
         source = main
         if own or not main.cells:
             dropped = dict.fromkeys(other for key in own for other in _NOT_INHERITED.get(key, ()))
-            same_cells = not own.keys() & _NOT_INHERITED.keys() - {"key", "mask"} and "count" not in own
+            same_cells = own.keys().isdisjoint(("path", "crop", "grid", "cell", "islands", "count"))
             if not same_cells and isinstance(parent.frame_time, list):
                 dropped["frame_time"] = None
             merged = structs.replace(parent, **dropped | own)
@@ -125,9 +126,9 @@ class Loader:
             if not spec.frames or max(spec.frames) >= len(source.cells):
                 last = len(source.cells) - 1
                 raise AnimkitError(f"frames: {source.files[0]} has cells 0 to {last}; list some of those")
-            animation = _playing(spec.frames, source.default, animation.loop)
+            animation = playing(spec.frames, source.default, animation.loop)
         if spec.frame_time is not None:
-            animation = self._timed(animation, spec.frame_time)
+            animation = timed(animation, spec.frame_time, self._tick)
         if spec.mode is not None:
             animation = ordered(animation, spec.mode)
         if source is main:
@@ -135,23 +136,8 @@ class Loader:
         added = only(source._replace(animations={name: animation}), sorted(set(animation.frames)))
         taken = {cell.name for cell in art.cells}
         cells = [c._replace(name=f"{name}_{c.name}") if c.name in taken else c for c in added.cells]
-        added = _after(art, added._replace(cells=tuple(cells)))
+        added = after(art, added._replace(cells=tuple(cells)))
         return Art(added.cells, art.default, {**art.animations, **added.animations}, art.files + added.files)
-
-    def _timed(self, animation: Animation, frame_time: str | list[str]) -> Animation:
-        count = len(animation.frames)
-        with at("frame_time"):
-            if isinstance(frame_time, str):
-                times = (parse_duration(frame_time, self._tick),) * count
-            else:
-                times = tuple(parse_duration(text, self._tick) for text in frame_time)
-            if len(times) != count:
-                raise AnimkitError(
-                    f"{len(times)} times for {count} frames; give one for each, or one for all"
-                )
-            if not all(times):
-                raise AnimkitError("must be longer than 0")
-        return animation._replace(times=times)
 
 
 def check(spec: SheetSpec) -> None:
@@ -168,51 +154,3 @@ def check(spec: SheetSpec) -> None:
             raise AnimkitError(f"{key}: {length} is too low; the least is 0")
     if spec.spacing and not given & {"grid", "cell"}:
         raise AnimkitError("spacing: needs `grid` or `cell`; add one")
-
-
-def _after(first: Art, second: Art) -> Art:
-    """The second art, with the cells of the first in front of its own."""
-    start = len(first.cells)
-    return remapped(second, first.cells + second.cells, [[start + n] for n in range(len(second.cells))])
-
-
-def _joined(arts: list[Art], tick: Fraction) -> Art:
-    """Files that play one after another. Beside one with its own timing, a still lasts a tick."""
-    if len(arts) == 1:
-        return arts[0]
-    cells = tuple(cell for art in arts for cell in art.cells)
-    frames: list[int] = []
-    times: list[Fraction] = []
-    animations: dict[str, Animation] = {}
-    start = 0
-    for art in arts:
-        moved = remapped(art, (), [[start + n] for n in range(len(art.cells))])
-        start += len(art.cells)
-        frames += moved.default.frames
-        times += art.default.times or [tick] * len(art.default.frames)
-        for name, animation in moved.animations.items():
-            animations[f"{art.files[0].stem}_{name}" if name in animations else name] = animation
-    default = Animation(tuple(frames), tuple(times) if any(art.default.times for art in arts) else None)
-    return Art(cells, default, animations, tuple(file for art in arts for file in art.files))
-
-
-def _playing(frames: Sequence[int], timing: Animation, loop: bool = True) -> Animation:
-    """Some cells, each for as long as another animation shows it."""
-    if not timing.times:
-        return Animation(tuple(frames), None, loop)
-    times = dict(zip(timing.frames, timing.times, strict=True))
-    return Animation(tuple(frames), tuple(times.get(frame, timing.times[0]) for frame in frames), loop)
-
-
-def _named_rows(art: Art, places: list[tuple[int, int]], names: list[str]) -> dict[str, Animation]:
-    rows: dict[tuple[int, int], list[int]] = {}
-    for number, place in enumerate(places[: len(art.cells)]):
-        rows.setdefault(place, []).append(number)
-    if len(names) > len(rows):
-        raise AnimkitError(f"{len(names)} names, but {art.files[0]} has {len(rows)} rows; check the layout")
-    frames: dict[str, list[int]] = {}
-    for name, row in zip(names, rows.values(), strict=False):
-        while len(row) > 1 and sheet.is_blank(art.cells[row[-1]]):
-            row.pop()
-        frames.setdefault(name, []).extend(row)  # A name given twice runs over both rows.
-    return {name: _playing(numbers, art.default) for name, numbers in frames.items() if name}

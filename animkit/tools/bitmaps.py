@@ -51,11 +51,18 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
     return file.getvalue()
 
 
+def _packed(mask: Mask | Pixels, start: int, stride: int) -> Pixels:
+    """Rows of `stride` bytes, with the mask's bits from byte `start`."""
+    bits = np.packbits(mask, axis=1)
+    rows = np.zeros((len(mask), stride), np.uint8)
+    rows[:, start : start + bits.shape[1]] = bits
+    return rows
+
+
 def _mask_png(mask: Mask | Pixels) -> bytes:
     """Grey, at one bit a pixel."""
     height, width = mask.shape
-    rows = np.zeros((height, 1 + -(-width // 8)), np.uint8)
-    rows[:, 1:] = np.packbits(mask, axis=1)
+    rows = _packed(mask, 1, 1 + -(-width // 8))  # Each begins with its filter: none.
     header = struct.pack(">IIB4x", width, height, 1)
     chunks = (b"IHDR", header), (b"akIT", SIGNATURE), (b"IDAT", png.deflate(rows)), (b"IEND", b"")
     return b"\x89PNG\r\n\x1a\n" + b"".join(png.chunk(*chunk) for chunk in chunks)
@@ -66,8 +73,10 @@ def _bmp(image: Mask | Pixels) -> bytes:
     height, width = image.shape[:2]
     bits, palette = (1, b"\0\0\0\0\xff\xff\xff\0") if image.ndim == 2 else (24, b"")
     stride = (width * bits + 31) // 32 * 4
-    rows = Image.fromarray(image) if bits == 1 else Image.fromarray(image).convert("RGB")
-    data = rows.tobytes("raw", "1" if bits == 1 else "BGR", stride, -1)
+    if bits == 1:
+        data = _packed(image, 0, stride)[::-1].tobytes()
+    else:
+        data = Image.fromarray(image).tobytes("raw", "BGR", stride, -1)
     # A version 4 header. Its colour endpoints mean nothing for sRGB, so they carry the signature.
     header = struct.pack(
         "<IiiHHIIiiII", 108, width, height, 1, bits, 0, len(data), 3780, 3780, len(palette) // 4, 0

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..art.files import images_in
+from ..art.keys import is_magenta
 from ..art.load import Loader
 from ..art.model import Art, only
 from ..art.sheet import is_blank
@@ -105,7 +106,7 @@ def slice_sheets(
                     from ..atlas.packing import write_atlas
 
                     files = list(write_atlas(art, Path(output), staging).files)
-            return Sliced(source, art, tuple(files), drawn, seen.found, _notices(seen))
+            return Sliced(source, art, tuple(files), drawn, seen.found, _notices(seen, spec))
 
         return write
 
@@ -148,7 +149,9 @@ def _preview(seen: Survey) -> bytes:
     return png.encode(draw_cuts(seen))
 
 
-def _notices(seen: Survey) -> tuple[str, ...]:
+def _notices(seen: Survey, spec: ArtSpec) -> tuple[str, ...]:
     if seen.doubt:
         return (f"unsure: {seen.doubt}; check with --preview, or give --grid or --cell",)
+    if not (spec.key or spec.mask or seen.found) and is_magenta(tuple(seen.picture.pixels[0, -1].tolist())):
+        return ("the magenta background was kept; --key auto removes it",)
     return ()

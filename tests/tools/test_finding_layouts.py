@@ -1,0 +1,132 @@
+import json
+import shlex
+
+import numpy as np
+import pytest
+from pictures import read, save, spell
+from PIL import Image, ImageDraw
+
+import animkit
+
+
+def blob(size, random):
+    """A lopsided sprite that wanders about its cell."""
+    image = Image.new("RGBA", size)
+    left, top, right, bottom = random.integers(1, 4, 4).tolist()
+    ImageDraw.Draw(image).ellipse(
+        (left, top, size[0] - 1 - right, size[1] - 1 - bottom), (*random.integers(0, 200, 3).tolist(), 255)
+    )
+    return image
+
+
+def tile(size, random):
+    noise = random.integers(0, 12, (size[1], size[0], 3)) + random.integers(20, 230, 3)
+    return Image.fromarray(noise.astype(np.uint8)).convert("RGBA")
+
+
+def sheet(path, draw, grid, cell, margin=0, spacing=0, background=(0, 0, 0, 0), count=None):
+    random = np.random.default_rng(7)
+    size = [2 * margin + n * (side + spacing) - spacing for n, side in zip(grid, cell, strict=True)]
+    image = Image.new("RGBA", tuple(size), background)
+    for number in range(count or grid[0] * grid[1]):
+        row, column = divmod(number, grid[0])
+        place = margin + column * (cell[0] + spacing), margin + row * (cell[1] + spacing)
+        image.alpha_composite(draw(cell, random), place)
+    image.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("draw", "layout", "background", "more"),
+    [
+        (blob, {"grid": (8, 1), "cell": (24, 30)}, 0, {}),
+        (blob, {"grid": (1, 5), "cell": (37, 21)}, 0, {}),
+        (blob, {"grid": (4, 2), "cell": (64, 64)}, 0, {}),
+        (blob, {"grid": (5, 3), "cell": (32, 32), "count": 12}, 0, {}),
+        (blob, {"grid": (7, 5), "cell": (32, 32), "margin": 2, "spacing": 3}, 0, {}),
+        (blob, {"grid": (4, 4), "cell": (16, 24)}, "#00e0e0", {"key": "#00e0e0"}),
+        (tile, {"grid": (6, 4), "cell": (16, 16)}, 0, {}),
+        (tile, {"grid": (6, 4), "cell": (20, 12), "spacing": 2}, 0, {}),
+        (tile, {"grid": (6, 4), "cell": (16, 16), "margin": 1, "spacing": 2}, 0, {}),
+        (tile, {"grid": (6, 1), "cell": (32, 32), "margin": 1, "spacing": 1}, "black", {}),
+    ],
+)
+def test_regular_sheets(tmp_path, draw, layout, background, more):
+    path = sheet(tmp_path / "a.png", draw, background=background, **layout)
+    assert animkit.slice_sheet(path).found == layout | more
+
+
+def test_what_is_printed_can_be_pasted_back(run, tmp_path):
+    sheet("a.png", blob, (7, 3), (32, 16), 2, 3, "magenta", count=19)
+    result = run("slice", "a.png", "-o", "found/")
+    assert not result.stderr
+    again = run("slice", "a.png", "-o", "given/", *shlex.split(result.stdout.partition("; found ")[2]))
+    assert "; found" not in again.stdout
+    found, given = (
+        {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("found", "given")
+    )
+    assert len(found) == 19
+    assert found == given
+
+
+def test_a_guess_is_called_one(run):
+    assert "unsure: the tiles touch" in run("slice", sheet("a.png", tile, (6, 4), (16, 16))).stderr
+    single = run("slice", sheet("b.png", blob, (1, 1), (48, 48)))
+    assert "1 frame" in single.stdout
+    assert "unsure: it looks like a single picture" in single.stderr
+
+
+def test_an_irregular_sheet_gives_islands_in_reading_order_with_their_bits(tmp_path):
+    image = Image.new("RGBA", (101, 67))
+    boxes = [
+        (2, 9, 12, 22),
+        (17, 1, 44, 24),
+        (50, 6, 61, 20),
+        (66, 3, 97, 29),
+        (4, 40, 36, 62),
+        (41, 33, 55, 60),
+    ]
+    for number, box in enumerate(boxes):
+        image.paste((40 * number, 9, 9, 255), box)
+    image.paste("yellow", (57, 35, 59, 37))  # A spark beside the last.
+    image.save(tmp_path / "a.png")
+    sliced = animkit.slice_sheet(tmp_path / "a.png", tmp_path / "out", rows=["top", "low"])
+    assert sliced.found == {"islands": 0}
+    assert [read(path).shape[1::-1] for path in sliced.files] == [
+        (10, 13),
+        (27, 23),
+        (11, 14),
+        (31, 26),
+        (32, 22),
+        (18, 27),
+    ]
+    assert sliced.art.animations["low"].frames == (4, 5)
+
+
+@pytest.mark.parametrize(
+    ("gap", "sprites"),
+    [
+        (0, ["r... r... rrrr", "ggg", "b b b"]),
+        (1, ["r.ggg r.... rrrr.", "b b b"]),
+        (2, ["r.ggg..b r......b rrrr...b"]),
+    ],
+)
+def test_an_island_leaves_out_its_neighbours(tmp_path, gap, sprites):
+    path = save(tmp_path / "a.png", "r.ggg..b r......b rrrr...b")
+    assert [spell(cell.pixels) for cell in animkit.slice_sheet(path, islands=gap).art.cells] == sprites
+
+
+def test_real_sheets(samples):
+    truth = json.loads((samples / "truth.json").read_text())
+    missed = []
+    for sliced in animkit.slice_sheets(samples / "sheets"):
+        facts, found = truth[f"sheets/{sliced.source.name}"], sliced.found
+        if facts.get("irregular"):
+            assert "islands" in found
+            continue
+        assert found["grid"] == (facts["columns"], facts["rows"])
+        assert (len(sliced.art.cells), found.get("key")) == (facts["frames"], facts.get("key"))
+        if [list(found["cell"]), found.get("margin", 0)] != [facts["cell"], facts["margin"]]:
+            missed.append(sliced.source.name)
+    # This font is declared 8 pixels wide with a gap of 1, but its line-drawing characters use the gap.
+    assert missed == ["codepage_437.png"]
