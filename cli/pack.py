@@ -30,6 +30,7 @@ def _count(number: int, noun: str) -> str:
 @click.option("--power-of-two", "--pot", is_flag=True, help="Make each side of a page a power of two.")
 @click.option("--max-size", type=int, metavar="N", help="The longest side of a page. [default: 4096]")
 @click.option("--find-layout", is_flag=True, help="Take each image as a sheet, and find how to cut it.")
+@click.option("--keep-empty", is_flag=True, help="Keep a grid's blank cells.")
 @sheet_options
 @click.option("--force", is_flag=True, help="Replace pages that animkit did not make.")
 def command(inputs: tuple[str, ...], output: str, sheet: dict[str, Any], **options: Any) -> None:

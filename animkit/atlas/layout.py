@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice, takewhile
-from math import isqrt
+from itertools import accumulate, chain, islice, product, takewhile
+from math import ceil, isqrt
 from typing import NamedTuple
 
 from .skyline import Rank, Size, Spot, Stock, fill
@@ -12,6 +12,8 @@ from .skyline import Rank, Size, Spot, Stock, fill
 RANKS: tuple[Rank, ...] = (lambda w, h: (h, w), lambda w, h: (w, h), lambda w, h: (w * h, h))
 EFFORT = 12_000
 """How many placements the search for smaller pages may spend. A count, not a time, keeps it repeatable."""
+FULL_ENOUGH = 0.98
+"""The share of a page in use at which the search stops."""
 
 
 class Rules(NamedTuple):
@@ -82,7 +84,7 @@ def _widths(stock: Stock, area: int, least: int, rules: Rules) -> list[int]:
         widths = {(1 << power) + rules.padding for power in range(rules.side.bit_length())}
     else:  # Widths at which the first row ends exactly suit tiles; even steps suit the rest.
         widths = set(accumulate(shape[0] for shape in reversed(stock.shapes)))
-        widths |= {least, *(isqrt(area * step // 8) for step in range(5, 17))}
+        widths |= {least, rules.side + rules.padding, *(isqrt(area * step // 8) for step in range(5, 17))}
     most = min(
         max(isqrt(4 * area if rules.power_of_two else 2 * area), 2 * least), rules.side + rules.padding
     )
@@ -90,34 +92,39 @@ def _widths(stock: Stock, area: int, least: int, rules: Rules) -> list[int]:
     return sorted((w for w in widths if least <= w <= most), key=lambda w: (abs(w - isqrt(area)), w))
 
 
+def _trials(sizes: Sequence[Size], rules: Rules, count: int) -> Iterator[tuple[Stock, bool, int]]:
+    """About `count` ways to fill a page: a stock, whether it is mirrored, and the page's width."""
+    turns, area = dict.fromkeys([rules.rotate, False]), _area(sizes)
+    # Filling the page from its left side is filling the mirrored page from its top.
+    ways = list(product(turns, RANKS, (False, True)))
+    for turn, rank, mirrored in ways:
+        shapes = [(h, w) for w, h in sizes] if mirrored else sizes
+        stock = Stock(shapes, rank, turn)
+        least = max(min(w, h) if turn else w for w, h in shapes)
+        for width in _widths(stock, area, least, rules)[: ceil(count / len(ways))]:
+            yield stock, mirrored, width
+    yield Stock(sizes, RANKS[0], rules.rotate), False, rules.side + rules.padding
+
+
 def _smallest(sizes: Sequence[Size], rules: Rules, trials: int) -> Sheet | None:
     side, area = rules.side + rules.padding, _area(sizes)
     if area > side * side:
         return None
-    # Filling the page from its left side is filling the mirrored page from its top.
-    ways = []
-    for turn in dict.fromkeys([rules.rotate, False]):
-        for rank in RANKS:
-            for mirrored in False, True:
-                shapes = [(h, w) for w, h in sizes] if mirrored else sizes
-                least = max(min(w, h) if turn else w for w, h in shapes)
-                stock = Stock(shapes, rank, turn)
-                ways.append((stock, mirrored, _widths(stock, area, least, rules)))
-    each = -(-trials // len(ways))
-    attempts = [(stock, mirrored, width) for stock, mirrored, widths in ways for width in widths[:each]]
     best = None
-    for stock, mirrored, width in [*attempts, (ways[0][0], False, side)]:
+    for stock, mirrored, width in _trials(sizes, rules, trials):
         if filled := fill(stock, width, side):
             w, h = (length - rules.padding for length in filled[1])
             if rules.power_of_two:
                 w, h = 1 << (w - 1).bit_length(), 1 << (h - 1).bit_length()
             # A page longer than 2:1 is charged as if it were widened to that.
-            cost = max(2 * w * h, max(w, h) ** 2), max(w, h)
+            cost = max(w * h, max(w, h) ** 2 // 2), max(w, h)
             if best is None or cost < best[0]:
                 best = cost, (w, h), filled[0], mirrored
+            if area >= FULL_ENOUGH * (cost[0] + rules.padding * (w + h + rules.padding)):
+                break
     if best is None:
         return None
     _, size, spots, mirrored = best
     if mirrored:
-        size, spots = size[::-1], [Spot(y, x, turned) for x, y, turned in spots]
-    return Sheet(size, dict(enumerate(spots)))
+        return Sheet(size[::-1], {index: (y, x, turned) for index, (x, y, turned) in spots.items()})
+    return Sheet(size, spots)

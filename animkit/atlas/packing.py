@@ -11,7 +11,7 @@ from ..art.model import Art
 from ..paths import PathLike
 from ..staging import Staging
 from ..tables import convert
-from .gathering import gather
+from .gathering import Cutting, gather
 from .trimming import trim_cells
 from .writing import Packed as Packed
 from .writing import Packing, format_for, stage_atlas
@@ -33,6 +33,7 @@ def pack(
     power_of_two: bool = False,
     max_size: int = 4096,
     find_layout: bool = False,
+    keep_empty: bool = False,
     force: bool = False,
     **sheet: Any,
 ) -> Packed:
@@ -42,6 +43,7 @@ def pack(
     `padding` lies between frames; `extrude` repeats their edges; `bleed` spreads their colours under the
     transparent pixels. Frames that overflow `max_size` go to further pages. Any other keyword is an `[art]`
     key, such as `grid` or `key`, that applies to every file; `find_layout` finds each file's own.
+    A grid's blank cells are dropped, unless `keep_empty` is set.
 
     An input that cannot be read is left out, and its error is listed in the result's `failures`.
     """
@@ -51,7 +53,7 @@ def pack(
     packing = convert(options, Packing)
     format_for(destination, packing)  # Refuse bad options before any work.
     names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    art, notes, failures = gather(names, destination, sheet, find_layout)
+    art, notes, failures = gather(names, destination, Cutting(sheet, find_layout, keep_empty))
     with Staging(art.files, force=force) as staging:
         packed = _write(art, destination, staging, packing)
     return packed._replace(notes=(*notes, *packed.notes), failures=tuple(failures))

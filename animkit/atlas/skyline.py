@@ -2,17 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 Size = tuple[int, int]
 Rank = Callable[[int, int], tuple[int, int]]
 """A rectangle's claim on a gap, from its width and height. The highest goes first."""
-
-
-class Spot(NamedTuple):
-    x: int
-    y: int
-    turned: bool
+Spot = tuple[int, int, bool]
+"""x, y, and whether the rectangle lies turned."""
 
 
 class Stock:
@@ -33,15 +28,15 @@ class Stock:
         """Places in `shapes`, the best last, above a -1 that marks the shelf empty."""
 
 
-def fill(stock: Stock, width: int, height: int) -> tuple[list[Spot], Size] | None:
+def fill(stock: Stock, width: int, height: int) -> tuple[dict[int, Spot], Size] | None:
     """Every rectangle's spot and the size that they cover, or None if they do not all fit."""
     shapes, widths, shelves = stock.shapes, stock.widths, [shelf.copy() for shelf in stock.shelves]
     best = [shelf.pop() for shelf in shelves]
     spots: dict[int, Spot] = {}
     # The skyline: level i runs from edges[i] to edges[i + 1]. A wall stands at either end.
     edges, levels = [0, 0, width], [height, 0, height]
-    right = bottom = 0
-    while len(spots) < stock.count:
+    right, waiting = 0, stock.count
+    while waiting:
         y = min(levels)
         if y >= height:
             return None
@@ -49,8 +44,7 @@ def fill(stock: Stock, width: int, height: int) -> tuple[list[Spot], Size] | Non
         while levels[at + 1] == y:
             del levels[at + 1], edges[at + 1]
         x, gap = edges[at], edges[at + 1] - edges[at]
-        narrow = bisect_right(widths, gap)
-        place = max(best[:narrow], default=-1)
+        place = max(best[: bisect_right(widths, gap)]) if gap >= widths[0] else -1
         if place < 0:  # Nothing fits, so the gap is given up.
             levels[at] = min(levels[at - 1], levels[at + 1])
             continue
@@ -63,6 +57,8 @@ def fill(stock: Stock, width: int, height: int) -> tuple[list[Spot], Size] | Non
             edges.insert(at + 1, x + w)
             levels.insert(at + 1, y)
         levels[at] = y + h
-        spots[index] = Spot(x, y, turned)
-        right, bottom = max(right, x + w), max(bottom, y + h)
-    return [spots[index] for index in range(stock.count)], (right, bottom)
+        spots[index] = x, y, turned
+        waiting -= 1
+        if x + w > right:
+            right = x + w
+    return spots, (right, max(levels[1:-1]))

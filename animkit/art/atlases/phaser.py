@@ -22,7 +22,7 @@ from .json_frames import (
     write_frame,
     write_page,
 )
-from .model import CLOCKWISE, Atlas, Format, Page, times_of
+from .model import Atlas, Format, Page, times_of
 
 
 class Texture(msgspec.Struct):
@@ -100,4 +100,4 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     return texts
 
 
-FORMAT = Format(".json", write, CLOCKWISE)
+FORMAT = Format(".json", write)  # Phaser 3 reads `rotated`, but draws such a frame wrongly.

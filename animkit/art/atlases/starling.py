@@ -1,7 +1,7 @@
 """Starling's XML, also called Sparrow: a file for each page.
 
-A rotated frame is turned clockwise, and its size is written as it lies on the page. The trim offset is negated.
-Pivots are pixels. The `Related` elements that lead from the first file to the rest are our own addition.
+A rotated frame is turned clockwise, and its size is written as it lies on the page. The trim offset is
+negated. Pivots are pixels. The `Related` elements that lead from the first file to the rest are our addition.
 """
 
 from fractions import Fraction
@@ -100,7 +100,8 @@ def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     texts = {}
     for page, root in enumerate(roots):
         ElementTree.indent(root)
-        head = f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE.decode() if page else atlas.signature} -->'
+        signature = SIGNATURE.decode() if page else atlas.signature
+        head = f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {signature} -->'
         texts[numbered_file(destination, page)] = f"{head}\n{ElementTree.tostring(root, 'unicode')}\n"
     return texts
 
