@@ -44,7 +44,7 @@ def command(
     def report(result: "animkit.Sliced | animkit.AnimkitError") -> None:
         if isinstance(result, animkit.AnimkitError):
             return complain(result)
-        count = len(result.art.cells)
+        count = result.frames
         line = f"{result.source}: {count:,} frame{'s' * (count != 1)}" + f" in {output}" * (
             output is not None
         )

@@ -54,7 +54,8 @@ def choose_key(spec: SheetSpec, pixels: Pixels, *, lossy: bool) -> Key | None:
 def _near(words: Words, color: Color, tolerance: int) -> Mask:
     """The pixels whose red, green and blue are each within `tolerance` of a colour's."""
     if not tolerance:
-        return np.equal(words | OPAQUE, int.from_bytes(bytes(color), "little"))
+        same: Mask = (words | OPAQUE) == int.from_bytes(bytes(color), "little")
+        return same
     near = np.ones(words.shape, bool)
     for channel, level in enumerate(color[:3]):
         low, high = max(level - tolerance, 0), min(level + tolerance, 255)

@@ -68,7 +68,7 @@ class Batch:
 
     def _real(self, path: Path) -> str:
         """`os.path.realpath`, without resolving the same folder again for every file."""
-        folder, name = os.path.split(path.resolve() if os.path.islink(path) else path)  # noqa: PTH114
+        folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)  # noqa: PTH114
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
         return f"{self._real_folders[folder]}/{name}"
@@ -79,6 +79,10 @@ class Batch:
     def protect(self, files: Iterable[Path]) -> None:
         """Count these as inputs too."""
         self._owners.update(dict.fromkeys(map(self._place, files)))
+
+    def mean_bytes(self) -> int:
+        sizes = [item.stat().st_size for item in self.items if isinstance(item, Path) and item.exists()]
+        return sum(sizes) // max(len(sizes), 1)
 
     def is_taken(self, path: Path) -> bool:
         return self._place(path) in self._owners

@@ -1,5 +1,6 @@
 """`slice`: any art to one PNG for each frame, or to an atlas."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -21,12 +22,15 @@ from .frame_files import aligned, file_names
 from .survey import Survey, as_options, sheet_spec, survey
 
 _NUMBER = re.compile(r"_[0-9]+\.png$")
+# Below these sizes the work is many short calls, and threads lose more in taking turns than they gain.
+_LARGE_SHEET_BYTES = 64 << 10
+_LARGE_CELL_PIXELS = 128 * 128
 
 
 class Sliced(NamedTuple):
     source: Path
-    art: Art
-    """The frames that were kept."""
+    frames: int
+    """How many were kept."""
     files: tuple[Path, ...]
     """What was written, the preview aside."""
     preview: Path | None
@@ -72,7 +76,7 @@ def slice_sheets(
     masks = dict(zip(batch.items, Loader().mask_files(spec, len(batch.items)), strict=True))
     batch.protect(filter(None, masks.values()))
     earlier: dict[str, list[Path]] = {}
-    for path in images_in(folder) if folder and folder.is_dir() else ():
+    for path in images_in(folder) if folder and os.path.isdir(folder) else ():  # noqa: PTH112
         earlier.setdefault(_NUMBER.sub("_", path.name), []).append(path)
 
     def prepare(source: Path) -> Callable[[], Sliced]:
@@ -82,7 +86,8 @@ def slice_sheets(
             cells = aligned(art.cells) if spec.anchor and folder else art.cells
             drawing = _preview(seen) if preview else b""
         streamed = any(cell.streamed for cell in art.cells)
-        threads = (jobs or cpu_count()) if alone and not streamed else 1
+        large = cells[0].size[0] * cells[0].size[1] >= _LARGE_CELL_PIXELS
+        threads = (jobs or cpu_count()) if alone and large and not streamed else 1
         encoded: Iterable[bytes] = ordered_map(lambda cell: png.encode(cell.pixels), cells, threads)
         if folder and not alone and not streamed:
             encoded = list(encoded)
@@ -106,11 +111,11 @@ def slice_sheets(
                     from ..atlas.packing import write_atlas
 
                     files = list(write_atlas(art, Path(output), staging).files)
-            return Sliced(source, art, tuple(files), drawn, seen.found, _notices(seen, spec))
+            return Sliced(source, len(cells), tuple(files), drawn, seen.found, _notices(seen, spec))
 
         return write
 
-    return batch.run(prepare, jobs, report)
+    return batch.run(prepare, jobs or (None if batch.mean_bytes() >= _LARGE_SHEET_BYTES else 1), report)
 
 
 def _check_outputs(atlas: PathLike | None, preview: PathLike | None, alone: bool) -> None:

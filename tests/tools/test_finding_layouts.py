@@ -100,7 +100,7 @@ def test_an_irregular_sheet_gives_islands_in_reading_order_with_their_bits(tmp_p
         (32, 22),
         (18, 27),
     ]
-    assert sliced.art.animations["low"].frames == (4, 5)
+    assert [path.stem for path in sliced.files[3:]] == ["a_top_3", "a_low_0", "a_low_1"]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_an_irregular_sheet_gives_islands_in_reading_order_with_their_bits(tmp_p
 )
 def test_an_island_leaves_out_its_neighbours(tmp_path, gap, sprites):
     path = save(tmp_path / "a.png", "r.ggg..b r......b rrrr...b")
-    assert [spell(cell.pixels) for cell in animkit.slice_sheet(path, islands=gap).art.cells] == sprites
+    assert [spell(read(file)) for file in animkit.slice_sheet(path, tmp_path, islands=gap).files] == sprites
 
 
 def test_real_sheets(samples):
@@ -125,7 +125,7 @@ def test_real_sheets(samples):
             assert "islands" in found
             continue
         assert found["grid"] == (facts["columns"], facts["rows"])
-        assert (len(sliced.art.cells), found.get("key")) == (facts["frames"], facts.get("key"))
+        assert (sliced.frames, found.get("key")) == (facts["frames"], facts.get("key"))
         if [list(found["cell"]), found.get("margin", 0)] != [facts["cell"], facts["margin"]]:
             missed.append(sliced.source.name)
     # This font is declared 8 pixels wide with a gap of 1, but its line-drawing characters use the gap.
