@@ -22,6 +22,7 @@ class Clay:
     ) -> None:
         self.art, self.feet, self.scale = canvas(*size), np.array([*feet, 0]), scale
         self.depth, self.part = np.full(self.art.shape, -np.inf), np.zeros(self.art.shape)
+        self.decals = canvas(*size)
         self.xs, self.ys = grid(self.art)
         turn, tilt = np.radians([facing, pitch])
         across, toward = np.array([[np.cos(turn), 0, -np.sin(turn)], [np.sin(turn), 0, np.cos(turn)]])
@@ -48,7 +49,7 @@ class Clay:
     def decal(self, sprite: Canvas, *point: float) -> None:
         """Centre a flat sprite, such as an eye, on a point."""
         x, y, _ = self.project(*point)
-        stamp(self.art, sprite, np.floor(x + 0.5), np.floor(y + len(sprite) / 2 + 0.5))
+        stamp(self.decals, sprite, np.floor(x + 0.5), np.floor(y + len(sprite) / 2 + 0.5))
 
     def picture(self) -> Canvas:
         """Outlined, and with a dark line wherever one limb passes behind another."""
@@ -58,7 +59,7 @@ class Clay:
             behind |= nearer & (np.roll(self.part, step, (0, 1)) != self.part)
         for _ in range(2):
             darken(art, behind)
-        return outlined(art)
+        return outlined(np.where(self.decals > 0, self.decals, art))
 
 
 def looped(poses: list[tuple[float, ...]], frame: int, side: int) -> tuple[float, ...]:

@@ -11,15 +11,17 @@ BELLY = EARTH[4:7]
 WALK: list[tuple[float, ...]] = [(5, 0), (2.5, 0), (0, 0), (-2.5, 0), (-5, 0.5), (-4, 2.5), (0, 3.5), (4, 2)]
 RUN: list[tuple[float, ...]] = [(7, 0), (1, 0), (-6, 1), (-11, 5), (-10, 6), (-4, 5), (4, 6), (10, 5)]
 FRONT = """
-    .ww......ww.
-    wwkk....kkww
-    wwkk....kkww
-    .wkk....kkw.
-    ............
-    ....d..d....
-    .d........d.
-    ..dddddddd..
-    ...w....w...
+    ...ww....ww...
+    ..wwkk..kkww..
+    ..wwkk..kkww..
+    ..owkkllkkwo..
+    .olllllllllor.
+    olllldlldlooor
+    oollllllooooor
+    rdoooooooooodr
+    .rddddddddddr.
+    ..dbwbbbbwbd..
+    ...ddbbbbdd...
 """
 PROFILE = """
     .ww..........
@@ -37,7 +39,8 @@ RISE = {False: (0, -1, 0, 1), True: (1, 0, 2, 4)}
 
 def dino(clay: Clay, frame: int, facing: int, hide: Ramp, spikes: Ramp, *, running: bool = False) -> Canvas:
     hip = 12 + running * 3 + RISE[running][frame % 4] / clay.scale
-    head, beat, end_on = hip + 8.6 + running * 2.4 + end_on * 2, frame * np.pi / 4, facing in (UP, DOWN)
+    beat, end_on = frame * np.pi / 4, facing in (UP, DOWN)
+    head = hip + (11 if running or end_on else 8.6)
     # Seen end on, the tail hangs lower and swings wider, to show past the body.
     sway, lift = np.sin(beat) * (10.5 if end_on else 2), np.sin(2 * beat - 2) * 1.3 + running * 4
     lift -= {DOWN: 12, UP: 2}.get(facing, 0)
@@ -50,11 +53,10 @@ def dino(clay: Clay, frame: int, facing: int, hide: Ramp, spikes: Ramp, *, runni
     clay.limb(hide, (6, head - 3, 0, 3.6), (1, hip + 1.3, 0, 6.2), *tail[:2])
     clay.limb(BELLY, (7.4, hip + 6, 0, 2.6), (3, hip - 0.1, 0, 5), blend=True)
     clay.limb(hide, *tail[1:], blend=not end_on)
-    for x, y, size in ((4, head + 4, 2.2), (0.5, head + 0.5, 2.2), (-3, hip + 5.5, 2.5)):
+    for x, y, size in ((4.0, head + 4, 2.2), (0.5, head + 0.5, 2.2), (-3.0, hip + 5.5, 2.5)):
         clay.limb(spikes, (x, y, 0, size), (x - 3, y + 3.3, 0, 0.6))
-    for joint in ((-7.5, hip, 0, 4), *tail[1:3]):
-        back, top, z, r = joint[0] - 1, joint[1] + joint[3], *joint[2:]
-        clay.limb(spikes, (back, top - 0.5, z, 1 + r / 4), (back - 1, top + r * 0.3 + 2, z, 0.6))
+    for x, y, z, r in ((-7.5, hip, 0, 4), *tail[1:3]):
+        clay.limb(spikes, (x - 1, y + r - 0.5, z, 1 + r / 4), (x - 2, y + r * 1.3 + 2, z, 0.6))
     clay.limb(hide, (7, head, -0.6, 6), (7, head, 0.6, 6))
     clay.limb(hide, (10, head - 1, 0, 4.6), (14.5, head - 1.4, 0, 4.1), blend=True)
     clay.limb(hide, (13.5, head - 1.4, -2, 4), (13.5, head - 1.4, 2, 4), blend=True)
@@ -66,7 +68,7 @@ def dino(clay: Clay, frame: int, facing: int, hide: Ramp, spikes: Ramp, *, runni
         _limbs(clay, tuple(DARKER[list(hide)]) if far else hide, hip, ankle, side, 5.2 + running * 1.6)
     colors = {"k": INK, "w": WHITE, "d": DARKER[hide[0]]}
     if facing == DOWN:
-        clay.decal(spelled(FRONT, **colors), 12, head + 0.6, 0)
+        clay.decal(spelled(FRONT, **colors, r=hide[0], o=hide[1], l=hide[2], b=BELLY[1]), 12, head + 1, 0)
     elif facing != UP:
         clay.decal(spelled(PROFILE, **colors)[:, :: 1 if facing == RIGHT else -1], 12.5, head - 0.5, 0)
     return clay.picture()
@@ -78,6 +80,7 @@ def _limbs(clay: Clay, hide: Ramp, hip: float, ankle: Point, side: int, bone: fl
     toe = y - ((y - 2) * 0.4 if x < -1.5 else 0.2)
     knee = bent((-2, hip - 1), ankle, bone)
     clay.limb(hide, (-2, hip - 1, z, 3.8), (*knee, z, 2.5), (x, y, z, 1.9), (x + 3, toe, z, 1.7))
+    clay.limb(hide, (x + 2.5, toe, z - 1, 1.6), (x + 2.5, toe, z + 1, 1.6), blend=True)
     clay.limb(BELLY, (x + 4.4, toe - 0.3, z, 1.2), blend=True)
     paw = (9.3 - x / 5, hip + 2, z * 1.3, 1.2)
     clay.limb(hide, (4, hip + 3.5, z, 1.6), (paw[0] - 2.5, hip + 1.5, z * 1.4, 1.3), paw)

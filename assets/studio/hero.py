@@ -69,16 +69,16 @@ def _figure(
     facing: int, feet: list[tuple[float, ...]], hands: list[tuple[float, ...]], lean: int, rise: int
 ) -> Canvas:
     end_on = facing in (UP, DOWN)
-    clay = Clay((32, 32), (16, 28.3), facing, 14 * end_on)
+    clay = Clay((32, 32), (16, 28), facing, 14 * end_on)
     clay.limb(BLUE[2:5], (0, 7 + rise, 0, 3), (lean, 9 + rise, 0, 3.2))
     if not end_on:
         clay.limb(EARTH[2:5], (lean - 4, 7.5 + rise, 0, 2.4), (lean - 4, 9 + rise, 0, 2.4))
     for side, (x, y), hand in zip((1, -1), feet, hands, strict=True):
-        z, shade = side * 2.4, not end_on and clay.project(0, 0, side)[2] < 0
+        z, shade = side * 2.5, not end_on and clay.project(0, 0, side)[2] < 0
         clay.limb(EARTH[4 - shade * 2 :][:3], (0, 5 + rise, z, 1.6), (x * 0.8, y + 2.5, z, 1.4))
-        clay.limb(EARTH[1 - shade :][:3], (x, y + 1.2, z, 1.6), (x + 1.2, y + 1, z, 1.5), blend=True)
-        clay.limb(BLUE[3:6], (lean, 9.3 + rise, z * 1.7, 1.5), (*hand, z * 2.1, 1.1))
-        clay.limb((*SKIN, SKIN[1]), (*hand, z * 2.1, 1.5), blend=True)
+        clay.limb(EARTH[1 - shade :][:3], (x, y + 1.3, z, 1.6), (x + 1.2, y + 1.2, z, 1.5), blend=True)
+        clay.limb(BLUE[3:6], (lean, 9.3 + rise, z * 1.6, 1.5), (*hand, z * 2, 1.1))
+        clay.limb((*SKIN, SKIN[1]), (*hand, z * 2, 1.5), blend=True)
     art = clay.picture()
     if end_on:
         stamp(art, spelled(TORSOS[facing], **COLORS), 16, 24 - rise)

@@ -78,9 +78,9 @@ def ruin(art: Canvas, rng: Random) -> list[Prop]:
         reach < 27,
         toned(reach, (STONE[4], STONE[2], STONE[3], STONE[4], STONE[5]), (15, 16.5, 23, 25.5)),
     )
-    for angle in np.arange(12) * np.pi / 6:
-        rune = spelled(rng.choice(("xx. .x. .xx", "x.x xxx ..x", "xxx x.. x.x")), x=TEAL[4])
-        stamp(art, rune, x + np.cos(angle) * 20 - 0.5, y + np.sin(angle) * 15 + 1.5)
+    for angle in np.arange(10) * np.pi / 5:
+        gem = spelled(".l. lwd .d.", l=TEAL[4], w=TEAL[3], d=TEAL[1])
+        stamp(art, gem, x + np.cos(angle) * 20 - 0.5, y + np.sin(angle) * 15 + 1.5)
     cross = (abs(abs(xs - x) - abs(ys - y) * 1.2) < 2.6) & (reach < 11)
     art[moved(cross, 0, 1)], art[cross] = FIRE[0], FIRE[2]
     wall = canvas(84, 50)

@@ -73,20 +73,20 @@ def tree(rng: Random, size: int, ramp: Ramp = OAK) -> Canvas:
 
 def pine(rng: Random, height: int, ramp: Ramp = GREEN[1:5]) -> Canvas:
     """Tiers of drooping boughs, drawn from the bottom up."""
-    art = canvas(int(height * 0.62) + 6, height + 2)
+    art = canvas(int(height * 0.66) + 6, height + 2)
     xs, ys = grid(art)
     xs -= art.shape[1] // 2 + 0.5
     art[(abs(xs) < height / 45 + 1) & (ys > height / 2) & (ys < height + 1)] = EARTH[height < 60]
     tiers, tooth = 3 + height // 22, 4 + height // 18
     for tier in range(tiers, 0, -1):
-        hem, half = 2 + height * 0.88 * tier / tiers, height * 0.3 * (tier + 0.5) / (tiers + 0.5)
+        hem, half = 2 + height * 0.86 * tier / tiers, height * 0.33 * (tier + 0.5) / (tiers + 0.5)
         drop = ((ys - hem) / min(hem - 1, height * 1.9 / tiers) + 1).clip(0.01)
         teeth = abs((xs / drop + rng.random() * tooth) % tooth - tooth / 2)
         bough = (abs(xs) + 0.1 < half * drop**1.15) & (
-            ys < hem - (xs / half) ** 2 * tooth / 2 - teeth * 1.2 + 1
+            ys < hem - (xs / half) ** 2 * tooth / 2 - teeth * min(1.2, height / 55) + 1
         )
         darken(art, moved(bough, 0, tooth // 2))
-        fill(art, bough, toned(0.3 + drop * 0.4 - xs / half * 0.45 - teeth / tooth * 0.5, ramp))
+        fill(art, bough, toned(drop * 0.75 - xs / half * 0.45 - teeth / tooth * 0.35, ramp))
     return outlined(art, DARKER[ramp[0]])
 
 
