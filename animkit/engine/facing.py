@@ -1,0 +1,27 @@
+"""Turning actors to face the way that they travel."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..fixed import bearing
+from ..pixels import Ints
+from ..scene.model import Scene
+from .actors import Actors
+from .reels import start_reel
+
+
+def face(facing: Mapping[str, int] | str, scene: Scene, actors: Actors, rows: Ints, now: int) -> None:
+    x, y = actors.travel[:, rows]
+    if isinstance(facing, str):
+        heading, moving = (x < 0, x != 0) if facing == "flip" else (bearing(x, y), (x != 0) | (y != 0))
+        actors.heading[rows] = np.where(moving, heading, actors.heading[rows])
+        return
+    # Of the ways that have an animation, take the one that it moves along fastest. Sideways wins a tie.
+    speeds = {"right": x, "left": -x, "down": y, "up": -y, "still": (x == 0) & (y == 0)}
+    ways = [way for way in speeds if way in facing]
+    best = np.array([np.zeros(len(rows), np.int64), *(speeds[way] for way in ways)]).argmax(axis=0)
+    wanted = np.array([-1, *(facing[way] for way in ways)])[best]
+    turning = (wanted >= 0) & (wanted != actors.reel[rows]) & (actors.busy[rows] <= now)
+    for reel in set(wanted[turning].tolist()):
+        start_reel(actors, rows[turning & (wanted == reel)], reel, scene.reels[reel], now)

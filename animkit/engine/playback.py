@@ -1,0 +1,22 @@
+"""Playing a scene at any times."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from ..errors import at
+from ..scene.model import Scene
+from .moment import Moment
+from .world import World
+
+
+def play(scene: Scene, times: Iterable[Fraction]) -> Iterator[tuple[World, Moment]]:
+    """The world at each time, in seconds. Each is good until the next. Going back starts again."""
+    lead = scene.loop.lead * scene.clock.tick if scene.loop else 0
+    world = None
+    for seconds in times:
+        time = lead + seconds.numerator * scene.clock.second // seconds.denominator
+        with at(scene.source):
+            if world is None or time < world.now:
+                world = World(scene)
+            moment = world.seek(time)
+        yield world, moment

@@ -1,0 +1,46 @@
+"""Which frame of its animation each actor shows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..pixels import Ints
+from ..scene.model import Reel
+from .actors import Actors
+from .luck import pick
+
+
+def start_reel(actors: Actors, rows: Ints, index: int, reel: Reel, now: int) -> None:
+    actors.reel[rows], actors.started[rows], actors.skip[rows] = index, now, 0
+    actors.beat[rows] = pick(reel.beat, actors.luck[rows])
+
+
+class Reels:
+    """A scene's reels laid end to end, so that one search finds every actor's frame."""
+
+    def __init__(self, reels: Sequence[Reel]) -> None:
+        self.length = np.array([reel.ends[-1] for reel in reels])
+        self.loop = np.array([reel.loop for reel in reels])
+        self.cells = np.concatenate([reel.cells for reel in reels])
+        self.frames = np.concatenate([np.arange(len(reel.cells)) for reel in reels])
+        self._start = self.length.cumsum() - self.length
+        self._ends = np.concatenate(
+            [start + reel.ends for start, reel in zip(self._start, reels, strict=True)]
+        )
+        self._all_loop = bool(self.loop.all())
+
+    def steps(self, actors: Actors, now: int) -> Ints:
+        """Indices into `cells` and `frames`."""
+        beats, length = (now - actors.started) // actors.beat + actors.skip, self.length[actors.reel]
+        if self._all_loop:
+            beats %= length
+        else:
+            beats = np.where(self.loop[actors.reel], beats % length, np.minimum(beats, length - 1))
+        return self._ends.searchsorted(self._start[actors.reel] + beats, "right")
+
+    def passes(self, actors: Actors, rows: Ints, now: int) -> Ints:
+        """How many times each animation has reached its end."""
+        reel = actors.reel[rows]
+        beats = np.maximum(now - actors.started[rows], 0) // actors.beat[rows] + actors.skip[rows]
+        passes = beats // self.length[reel]
+        return np.where(self.loop[reel], passes, np.minimum(passes, 1))

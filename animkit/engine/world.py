@@ -1,0 +1,175 @@
+"""A scene in motion."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import limits
+from ..errors import at
+from ..fixed import ONE, Whole, times
+from ..pixels import Ints
+from ..scene.model import Scene, Stars
+from ..scene.values import TOP_SPEED
+from .actors import REMOVED, Actors
+from .birth import newborn
+from .camera import Camera
+from .catalog import Catalog
+from .collisions import Collider
+from .edges import EDGES, Arrival, wrapped
+from .events import Firing
+from .facing import face
+from .luck import Luck, mix, pick, seeded
+from .moment import Coat, Moment
+from .screen import Screen
+from .stars import Starfield
+from .steering import STEERING
+
+Litter = tuple[int, Luck, Ints]
+"""Actors to be born: their kind, and the luck and origin of each."""
+
+
+class World:
+    """Each tick: actors arrive, events run in order, the dead go, and the next move is planned.
+
+    Planning ahead lets a frame between two ticks show part of the move.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.catalog = scene, Catalog(scene)
+        self.now = 0
+        self.coats: list[Coat] = []
+        self.camera, self.screen = Camera(scene), Screen(scene.clock.tick)
+        self.collider = Collider(scene.cells)
+        self.starfields = {
+            index: Starfield(scene, index, layer.content)
+            for index, layer in enumerate(scene.layers)
+            if isinstance(layer.content, Stars)
+        }
+        self._firings = [Firing(rule, self) for rule in scene.rules]
+        self._respawns: list[tuple[int, Litter]] = []
+        self._jumps: list[tuple[Ints, Ints]] = []
+        self._serial = 0
+        self.actors = newborn(scene, 0, np.zeros(0, np.uint64), np.zeros((2, 0), np.int64), 0)
+        self.add([self._first_litter(kind) for kind in range(len(scene.kinds))])
+        self._tick()
+
+    def _first_litter(self, index: int) -> Litter:
+        kind = self.scene.kinds[index]
+        luck = seeded(self.scene.seed, kind.identity)
+        count = int(pick(kind.count, luck)[0])
+        return index, mix(luck, np.arange(count)), np.zeros((2, count), np.int64)
+
+    def seek(self, time: int) -> Moment:
+        """Step to the last tick at or before `time`, and look at that time. There is no going back."""
+        tick = self.scene.clock.tick
+        while self.now + tick <= time:
+            self._arrive()
+            self._tick()
+        if time == self.now:
+            return self.moment
+        return Moment(self.catalog, self.actors, self.coats, time, time - self.now, tick)
+
+    def looped(self, time: Whole) -> Whole:
+        """The time within a seamless clip's loop."""
+        return time % (self.scene.loop.ticks * self.scene.clock.tick) if self.scene.loop else time
+
+    def changed(self) -> None:
+        """Call after changing how any actor looks."""
+        self.moment = Moment(self.catalog, self.actors, self.coats, self.now)
+
+    def check_room(self, more: int) -> None:
+        limits.ACTORS.check(len(self.actors) - self.catalog.camera - 1 + more)
+
+    def add(self, litters: Sequence[Litter]) -> None:
+        born = [newborn(self.scene, *litter, self.now) for litter in litters]
+        for actors in born:
+            actors.serial += np.arange(self._serial, self._serial + len(actors))
+            self._serial += len(actors)
+        self.actors = Actors.join([self.actors, *born])
+        self.changed()
+        if any(self.scene.kinds[kind].edge == "wrap" for kind, _, _ in litters):
+            rows = self.actors.rows(self.catalog.edges["wrap"])
+            rows = rows[rows >= len(self.actors) - sum(map(len, born))]
+            _, _, place, size, span, _ = self._arrival(rows)
+            self.actors.position[:, rows] += wrapped(place, size, span) - place
+            self.changed()
+
+    def _arrive(self) -> None:
+        actors = self.actors
+        self.now += self.scene.clock.tick
+        actors.position += actors.step
+        for rows, jump in self._jumps:
+            actors.position[:, rows] += jump
+        if "spin" in self.catalog.uses:
+            actors.rotation += actors.spin
+        self.coats = [coat for coat in self.coats if self.now < coat.until]
+        self.screen.forget(self.now)
+        self.changed()
+
+    def _tick(self) -> None:
+        for firing in self._firings:
+            with at(firing.rule.name):
+                firing.run()
+        self._bury()
+        self._plan()
+        self.camera.plan(self.moment)
+
+    def _bury(self) -> None:
+        actors, first = self.actors, self.catalog.camera + 1
+        alive = actors.dies > self.now
+        if not alive.all():
+            alive[first:] &= actors.dies[self.catalog.layer[actors.kind[first:]]] != REMOVED
+            alive[:first] = True  # A removed layer keeps its row, and is not drawn.
+        if not alive.all():
+            for index in np.flatnonzero(np.bincount(actors.kind[~alive])).tolist():
+                kind = self.scene.kinds[index]
+                if kind.respawn is not None and actors.dies[kind.layer] != REMOVED:
+                    rows = np.flatnonzero(~alive & (actors.kind == index))
+                    litter = index, mix(actors.luck[rows], "again"), actors.origin[:, rows]
+                    self._respawns.append((self.now + kind.respawn, litter))
+            self.actors = actors.keep(alive)
+            self.changed()
+        if due := [litter for time, litter in self._respawns if time <= self.now]:
+            self._respawns = [respawn for respawn in self._respawns if respawn[0] > self.now]
+            self.check_room(sum(len(luck) for _, luck, _ in due))
+            self.add(due)
+
+    def _plan(self) -> None:
+        actors, catalog, tick = self.actors, self.catalog, self.scene.clock.tick
+        for kind, steering in catalog.steered.items():
+            STEERING[type(steering)](steering, self.moment, actors.rows((kind,)))
+        actors.step[...] = actors.velocity
+        if "acceleration" in catalog.uses:
+            actors.step += actors.acceleration // 2  # So that a fall is exactly half a t squared.
+            actors.velocity += actors.acceleration
+            actors.velocity.clip(-TOP_SPEED * ONE, TOP_SPEED * ONE, out=actors.velocity)
+        if "drag" in catalog.uses:
+            actors.velocity -= times(actors.velocity, actors.drag)
+        actors.travel[...] = actors.step
+        for kind, player in catalog.keyed.get("position", {}).items():
+            rows = actors.rows((kind,))
+            (start, leg), (end, next_leg) = (
+                player.change("position", actors, rows, time) for time in (self.now, self.now + tick)
+            )
+            actors.travel[:, rows] += (end - start) * (leg == next_leg)
+        actors.travel = self.moment.carried(actors.travel)
+        self._jumps = []
+        for edge, kinds in catalog.edges.items():
+            arrival = self._arrival(actors.rows(kinds), only_outside=True)
+            if len(arrival.rows) and (jump := EDGES[edge](arrival)) is not None:
+                self._jumps.append((arrival.rows, jump))
+        for kind, facing in catalog.facing.items():
+            face(facing, self.scene, actors, actors.rows((kind,)), self.now)
+        if catalog.facing:
+            self.changed()
+
+    def _arrival(self, rows: Ints, only_outside: bool = False) -> Arrival:
+        actors, (corner, size) = self.actors, self.moment.box
+        low, high = self.catalog.low.take(actors.kind, axis=1), self.catalog.high.take(actors.kind, axis=1)
+        place = self.moment.position + actors.travel + corner * ONE - low
+        size, span = size * ONE, high - low
+        if only_outside:
+            outside = (place <= 0) | (place + size >= span)
+            rows = rows[(outside[0] | outside[1])[rows]]
+        columns = (values.take(rows, axis=1) for values in (place, size, span))
+        return Arrival(actors, rows, *columns, self.now + self.scene.clock.tick)

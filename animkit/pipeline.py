@@ -1,0 +1,172 @@
+"""The whole chain: scene file → Spec → Scene → World → draw list → frame → file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from msgspec import structs
+
+from .clip import Clip
+from .drawlist import DrawList
+from .engine.describe import describe
+from .engine.playback import play
+from .errors import AnimkitError
+from .paths import PathLike
+from .pixels import Pixels, enlarged
+from .raster.rasterizer import Rasterizer
+from .scene import model
+from .scene.opening import Source, open_scene, output_options
+
+if TYPE_CHECKING:
+    from .engine.census import Actor
+    from .output.job import Written
+
+Frames = range | slice | None
+
+
+class Scene(model.Scene, frozen=True, eq=False):
+    """A scene that is ready to play. In Jupyter it shows as an animation."""
+
+    def _repr_html_(self) -> str:
+        from .notebook import animation_html
+
+        return animation_html(clip(self))
+
+
+def load(
+    source: Source | Scene,
+    *,
+    seconds: float | str | None = None,
+    fps: float | str | None = None,
+    seed: int | None = None,
+    scale: int | None = None,
+    size: tuple[int, int] | None = None,
+    background: str | None = None,
+    seamless: bool | None = None,
+    subpixel: bool | None = None,
+    set: Mapping[str, Any] | None = None,
+    animation: str | None = None,
+    sheet: Mapping[str, Any] | None = None,
+) -> Scene:
+    """Load a preset, a scene file, a `Spec`, or art: a file, a pattern or a list of files.
+
+    The options up to `subpixel` replace the scene's keys of the same names, and `set` replaces any key:
+    `{"sky.velocity": [2, 0]}`. For art, `animation` picks one, and `sheet` holds `[art]` keys.
+    """
+    given = {"seconds": seconds, "fps": fps, "seed": seed, "scale": scale, "size": size}
+    given |= {"background": background, "seamless": seamless, "subpixel": subpixel}
+    top = {key: value for key, value in given.items() if value is not None}
+    if isinstance(source, Scene) and not (top or set or animation or sheet):
+        return source
+    scene = open_scene(source, top, set or {}, animation, sheet or {})
+    if scene.spec.seamless:
+        from .engine.looping import make_seamless
+
+        scene = make_seamless(scene, draw)
+    return Scene(**structs.asdict(scene))
+
+
+def drawlists(scene: model.Scene, times: Iterable[Fraction]) -> Iterator[DrawList]:
+    for world, moment in play(scene, times):
+        yield describe(world, moment)
+
+
+def draw(scene: model.Scene, times: Iterable[Fraction]) -> Iterator[Pixels]:
+    rasterizer = Rasterizer(scene.size, scene.background, scene.grain)
+    return map(rasterizer.draw, drawlists(scene, times))
+
+
+def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], None] | None = None) -> Clip:
+    numbers = _numbers(scene, frames)
+
+    def reported(times: Iterable[Fraction]) -> Iterator[Fraction]:
+        for time in times:
+            if progress:
+                progress(float(time * scene.fps + 1 - numbers.start) / (numbers.stop - numbers.start))
+            yield time
+
+    def smaller() -> Clip:
+        scale = scene.scale - 1
+        return clip(structs.replace(scene, scale=scale, grain=min(scene.grain, scale)), frames, progress)
+
+    return Clip(
+        name=scene.name,
+        size=(scene.size[0] * scene.grain, scene.size[1] * scene.grain),
+        scale=scene.scale // scene.grain,
+        fps=scene.fps,
+        numbers=numbers,
+        transparent=scene.background[3] < 255,
+        draw=lambda times: draw(scene, reported(times)),
+        smaller=smaller if scene.scale > 1 else None,
+        partial=len(numbers) < scene.frame_count,
+    )
+
+
+def _numbers(scene: model.Scene, frames: Frames) -> range:
+    start, stop, step = (frames.start, frames.stop, frames.step) if frames is not None else (None,) * 3
+    numbers = range(start or 0, scene.frame_count if stop is None else stop)
+    if step not in (None, 1):
+        raise AnimkitError("frames: cannot skip frames; lower the fps instead")
+    if not 0 <= numbers.start < numbers.stop <= scene.frame_count:
+        asked = numbers.start if len(numbers) == 1 else f"{numbers.start}:{numbers.stop}"
+        last = scene.frame_count - 1
+        raise AnimkitError(f"{scene.source}: has frames 0 to {last}, not {asked}; pick some of those")
+    return numbers
+
+
+def render(
+    scene: Source | Scene,
+    *outputs: PathLike,
+    frames: Frames = None,
+    jobs: int | None = None,
+    force: bool = False,
+    progress: Callable[[float], None] | None = None,
+    **options: Any,
+) -> "list[Written]":
+    """Write a scene to files, whose suffixes pick the formats. All of them appear, or none does.
+
+    `options` replace keys of the scene's `[output]` table. `progress` hears how far each pass is, to 1.
+    """
+    from .output.job import Format
+    from .output.writing import FORMATS, write
+
+    if not outputs:
+        raise AnimkitError('nothing to write; name a file, such as "out.gif"')
+    scene = load(scene)
+    formats = {**FORMATS, ".json": Format(_write_sheet)}
+    settings = output_options(scene.spec, options)
+    return write(
+        clip(scene, frames, progress),
+        outputs,
+        settings,
+        inputs=scene.files,
+        jobs=jobs,
+        force=force,
+        formats=formats,
+    )
+
+
+def _write_sheet(job: Any) -> Any:
+    from .atlas.sheet import write
+
+    return write(job)
+
+
+def frames(scene: Source | Scene, frames: Frames = None) -> Iterator[Pixels]:
+    """The frames at the scene's scale: uint8 arrays, height × width × RGBA, the caller's to keep."""
+    played = clip(load(scene), frames)
+    return (enlarged(pixels, played.scale) for pixels in played.frames())
+
+
+def frame(scene: Source | Scene, number: int) -> Pixels:
+    """One of the `frames`, from 0."""
+    return next(frames(scene, range(number, number + 1)))
+
+
+def actors(scene: Source | Scene, frames: Frames = None) -> "Iterator[list[Actor]]":
+    """Each frame's sprites, as data. Nothing is drawn."""
+    from .engine.census import census
+
+    scene = load(scene)
+    times = (number / scene.fps for number in _numbers(scene, frames))
+    return (census(world, moment) for world, moment in play(scene, times))

@@ -1,0 +1,262 @@
+"""A scene with its names, units and art resolved.
+
+Times are in the clock's units. Every other quantity is fixed point, unless it is a count or whole pixels.
+"""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from ..cell import Cell
+from ..pixels import Blend, Pixels, Rect
+from ..units import Color
+from .spec import Spec
+from .spec_actors import Ease
+from .values import NEVER, Clock, Spread, Value
+
+if TYPE_CHECKING:
+    from ..art.tilemap import TileMap
+
+
+class Frozen(Struct, frozen=True, eq=False):
+    pass
+
+
+class Track(Frozen):
+    """One property's keyframes. The first is at time 0."""
+
+    times: tuple[int, ...]
+    values: tuple[Value, ...]
+    eases: tuple[Ease, ...]
+
+
+class Keyframes(Frozen):
+    tracks: Mapping[str, Track]
+    of_life: bool
+    """The times are fixed-point shares of the actor's life."""
+    length: int
+    loop: bool
+
+
+class Reel(Frozen):
+    """An animation as one kind of actor plays it. Frame `i` ends after `ends[i]` beats."""
+
+    name: str | None
+    cells: tuple[int, ...]
+    ends: tuple[int, ...]
+    beat: Spread
+    loop: bool
+
+
+class HeldKeys(Frozen):
+    speed: Spread
+    ends: tuple[int, ...]
+    directions: tuple[tuple[int, int], ...]
+
+
+class Wandering(Frozen):
+    speed: Spread
+    turn: Spread
+    directions: int
+
+
+class Chasing(Frozen):
+    targets: tuple[int, ...]
+    speed: Value
+
+
+Steering = HeldKeys | Wandering | Chasing
+
+
+class Kind(Frozen, kw_only=True):
+    """A template for actors. Each layer and the camera is one actor of a kind of its own."""
+
+    name: str
+    identity: str
+    """Unique, and the same whatever else the scene holds. Its randomness comes from this."""
+    layer: int
+    start: Mapping[str, Value]
+    """The properties that differ from `values.DEFAULTS`."""
+    keyframes: Keyframes | None
+    steering: Steering | None
+    reel: int = 0
+    start_frame: Spread = Spread(0, 0)
+    count: Spread = Spread(1, 1)
+    launch: tuple[Spread, Spread] | None = None
+    """A speed and its direction."""
+    facing: Mapping[str, int] | Literal["flip", "rotate"] | None = None
+    edge: str = "none"
+    bounds: Rect = (0, 0, 0, 0)
+    life: Spread = Spread(NEVER, NEVER)
+    respawn: int | None = None
+    blend: Blend | None = None
+    """None takes the layer's."""
+    shown: tuple[int, int] = (0, NEVER)
+
+
+class Picture(Frozen):
+    """The layer's own actor, drawn once or repeated along each axis."""
+
+    repeat: tuple[bool, bool]
+
+
+class Sprites(Frozen):
+    sort: bool
+
+
+class Stars(Frozen):
+    count: int
+    brightness: Spread
+    twinkle: int
+    depth: Spread
+    approach: int | None
+
+
+class Tiles(Frozen):
+    map: "TileMap"
+    pace: Fraction = Fraction(1)
+    """How fast its animated tiles play."""
+
+
+class Custom(Frozen):
+    draw: Callable[[Fraction, int], Pixels]
+
+
+Content = Picture | Sprites | Stars | Tiles | Custom
+
+
+class Layer(Frozen):
+    name: str
+    """Unique in the scene."""
+    parallax: tuple[int, int]
+    pinned: bool
+    content: Content
+
+
+class Following(Frozen):
+    targets: tuple[int, ...]
+    smoothing: int
+
+
+class Group(Frozen):
+    """The actors of some kinds; or, in an action, those on the given sides of the trigger."""
+
+    kinds: tuple[int, ...]
+    sides: tuple[int, ...] = ()
+
+
+class Timer(Frozen):
+    first: int
+    every: int | None
+
+
+class Collision(Frozen):
+    groups: tuple[Group, Group]
+    shape: str
+
+
+class Ending(Frozen):
+    group: Group
+    animation: str | None
+
+
+class Spawning(Frozen):
+    kind: int
+    count: Spread
+    on: Group | None
+    offset: Value
+
+
+class Playing(Frozen):
+    group: Group
+    reels: Mapping[int, int]
+    """By kind."""
+
+
+class Setting(Frozen):
+    group: Group
+    values: Mapping[str, Value]
+    duration: int | None
+
+
+class Removing(Frozen):
+    group: Group
+
+
+class Shaking(Frozen):
+    strength: int
+    duration: int
+    period: int | None
+    """Of smooth noise."""
+
+
+class Washing(Frozen):
+    color: Color
+    duration: int
+    style: Literal["flash", "in", "out"]
+
+
+Action = Spawning | Playing | Setting | Removing
+
+
+class Rule(Frozen):
+    """An event."""
+
+    name: str
+    identity: str
+    trigger: Timer | Collision | Ending
+    window: tuple[int, int]
+    times: int
+    actions: tuple[Action, ...]
+    effects: tuple[Shaking | Washing, ...]
+
+
+class Loop(Frozen):
+    ticks: int
+    lead: int
+    """Ticks that are simulated before frame 0, so that streams are in full flow. Whole loops."""
+
+
+class Scene(Frozen, kw_only=True):
+    """A scene that is ready to play."""
+
+    name: str
+    source: str
+    """What errors call it."""
+    spec: Spec
+    files: tuple[Path, ...]
+    """Every file that it came from."""
+    size: tuple[int, int]
+    scale: int
+    fps: Fraction
+    frame_count: int
+    seed: int
+    background: Color
+    grain: int
+    """Steps that a position can take within one unscaled pixel."""
+    clock: Clock
+    cells: tuple[Cell, ...]
+    """Cell 0 is empty, and reel 0 shows it."""
+    cell_art: tuple[str | None, ...]
+    """The `[art]` table that each cell came from."""
+    art_files: Mapping[str, tuple[Path, ...]]
+    reels: tuple[Reel, ...]
+    layers: tuple[Layer, ...]
+    kinds: tuple[Kind, ...]
+    """The layers', then the camera's, then the sprites'."""
+    following: Following | None
+    camera_bounds: Rect | None
+    rules: tuple[Rule, ...]
+    loop: Loop | None = None
+    notes: tuple[str, ...] = ()
+    """What was changed to make it loop."""
+
+    @property
+    def seconds(self) -> Fraction:
+        return self.frame_count / self.fps
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.name}: {self.size[0]}x{self.size[1]}, {self.frame_count} frames>"

@@ -1,0 +1,69 @@
+"""Anything that can be rendered, with the user's changes, as a `Scene`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from ..art.load import Loader
+from ..errors import AnimkitError, at
+from ..options import Output
+from ..paths import PathLike, find
+from ..tables import convert, plain
+from .model import Scene
+from .overrides import override
+from .resolve import resolve
+from .sources import read_tables, scene_file
+from .spec import Spec
+
+Source = PathLike | Sequence[PathLike] | Spec
+
+
+def open_scene(
+    source: Source | Scene,
+    top: Mapping[str, Any],
+    changes: Mapping[str, Any],
+    animation: str | None,
+    sheet: Mapping[str, Any],
+) -> Scene:
+    """`top` replaces top-level keys, and `changes` any key. `animation` and `sheet` are for art."""
+    file, loader = None, None
+    if isinstance(source, Scene):
+        name, data = source.name, plain(source.spec)
+        file = source.files[0] if source.source != name else None
+    elif isinstance(source, Spec):
+        name, data = "scene", plain(source)
+    else:
+        paths = [os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)]
+        files = [scene_file(path) for path in paths]
+        if not paths or (len(paths) > 1 and any(files)):
+            raise AnimkitError("name one scene, or the frames of one animation; `reel` takes several scenes")
+        name = Path(paths[0].replace("\\", "/")).stem
+        if file := files[0]:
+            data = read_tables(file)
+        else:
+            from .direct import direct_tables
+
+            loader = Loader()
+            data = plain(direct_tables(paths, sheet, animation, plain(dict(top)), loader))
+    with at(file or name) if loader is None else nullcontext():
+        if loader is None and (animation or sheet):
+            key = "animation" if animation else next(iter(sheet))
+            raise AnimkitError(f"{key}: is for rendering an art file; in a scene, use --set")
+        data |= plain(dict(top))
+        for key, value in changes.items():
+            with at(f"--set {key}"):
+                override(data, key, plain(value))
+        return resolve(convert(data, Spec), name, file, loader)
+
+
+def output_options(spec: Spec, changes: Mapping[str, Any]) -> Output:
+    """The `[output]` table, with its files found, and then the changes that are not None."""
+    table = plain(spec.output)
+    for key in "palette", "audio":
+        if table[key] is not None and changes.get(key) is None:
+            with at(f"output.{key}"):
+                table[key] = find(table[key], Path(spec.folder))
+    table |= {key: value for key, value in changes.items() if value is not None}
+    return convert(plain(table), Output)

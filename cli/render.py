@@ -1,0 +1,103 @@
+"""`animkit render`."""
+
+import re
+import sys
+from typing import Any
+
+import click
+
+import animkit
+
+from .scene_options import scene_options
+from .sheet_options import sheet_options
+
+_OUTPUT_KEYS = ("quality", "max_bytes", "plays", "pause", "palette", "dither", "matte", "audio")
+
+
+def _range(text: str) -> slice:
+    if not (match := re.fullmatch(r"\s*([0-9]{0,9})\s*:\s*([0-9]{0,9})\s*", text)):
+        raise ValueError(f'"{text}"; write it like 0:60, 30: or :60')
+    return slice(*(int(end) if end else None for end in match.groups()))
+
+
+def _amount(size: int) -> str:
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
+
+
+@click.command()
+@click.argument("scene", nargs=-1, required=True, type=click.Path())
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    required=True,
+    type=click.Path(),
+    help="Where to write. May be repeated.",
+)
+@scene_options
+@click.option("--frames", type=_range, metavar="A:B", help="Only these frames, from 0, B excluded.")
+@click.option("--frame", type=int, metavar="N", help="Only this frame.")
+@click.option(
+    "--quality",
+    type=click.Choice(["draft", "standard", "best", "lossless"], case_sensitive=False),
+    help="[default: standard]",
+)
+@click.option("--max-bytes", metavar="SIZE", help="Make the file fit, such as 5MB, and say what that cost.")
+@click.option("--plays", type=int, metavar="N", help="How many times it plays. [default: 0, for ever]")
+@click.option("--pause", metavar="TIME", help="Hold the last frame this much longer, such as 1s.")
+@click.option("--palette", type=click.Path(), metavar="FILE", help="Use only this file's colours.")
+@click.option(
+    "--dither", type=click.Choice(["none", "ordered"], case_sensitive=False), help="[default: none]"
+)
+@click.option("--matte", metavar="COLOR", help="The colour behind a transparent scene.")
+@click.option("--audio", type=click.Path(), metavar="FILE", help="Add a soundtrack to a video.")
+@click.option("--jobs", type=int, metavar="N", help="Threads to use. [default: one a core]")
+@click.option("--force", is_flag=True, help="Replace frames and pages that animkit did not write.")
+@sheet_options
+def command(
+    scene: tuple[str, ...],
+    outputs: tuple[str, ...],
+    frames: slice | None,
+    frame: int | None,
+    jobs: int | None,
+    force: bool,
+    **options: Any,
+) -> None:
+    """Render a preset, a scene file or art.
+
+    The suffix picks the format: .gif .mp4 .webp .apng .webm .mov, .png for one frame, .contact.png for a
+    contact sheet, .json for a sprite sheet with its atlas. DIR/ and f_%04d.png write every frame, and -
+    writes raw RGBA to stdout. The options from --crop on say how to cut an art file.
+
+    \b
+    Examples:
+      animkit render roids --seconds 10 -o roids.mp4
+      animkit render my_scene.toml --seamless -o loop.gif -o frames/
+      animkit render hero.aseprite --animation run --scale 4 -o run.gif
+    """
+    if frame is not None and frames is not None:
+        raise click.UsageError("give --frame or --frames, not both")
+    writing = {key: options.pop(key) for key in _OUTPUT_KEYS}
+    loaded = animkit.load(scene, **options)
+    for note in loaded.notes:
+        click.echo(f"seamless: {note}", err=True)
+    with click.progressbar(
+        length=1000, label=loaded.name, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+
+        def advance(share: float) -> None:
+            if (steps := min(round(share * 100), 100) * 10 - bar.pos) and not bar.hidden:
+                bar.pos, bar.finished = bar.pos + steps, False
+                bar.render_progress()
+
+        chosen = frames if frame is None else slice(frame, frame + 1)
+        written = animkit.render(
+            loaded, *outputs, frames=chosen, jobs=jobs, force=force, progress=advance, **writing
+        )
+    for file in written:
+        for note in file.notes:
+            click.echo(f"{file.path}: {note}", err=True)
+        count = f"{file.frames} frame{'s' * (file.frames != 1)}"
+        facts = f"{count}, {file.size[0]}x{file.size[1]}, {_amount(file.bytes)}, {file.seconds:.2f} s"
+        click.echo(f"{file.path}: {facts}", err=True)

@@ -1,0 +1,50 @@
+"""The options that change a scene as it loads. Each is the `animkit.load` option of the same name."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import animkit
+
+from .sheet_options import Numbers
+
+
+def _settings(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any] | None:
+    return dict(animkit.parse_setting(text) for text in texts) or None
+
+
+def _seconds(text: str) -> float | str:
+    return float(text) if text.strip()[-1:].isdigit() else text
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "seconds": {"type": _seconds, "metavar": "N", "help": "The clip's length."},
+    "fps": {"metavar": "N", "help": "Frames a second, such as 60 or 30000/1001."},
+    "seed": {"type": int, "metavar": "N", "help": "Picks every random value."},
+    "scale": {"type": int, "metavar": "N", "help": "Enlarge by a whole number."},
+    "size": {
+        "type": Numbers("320x180", 2),
+        "metavar": "WxH",
+        "help": "The size before scaling. On a map, the camera tours.",
+    },
+    "background": {"metavar": "COLOR", "help": "A colour, or transparent."},
+    "seamless": {"is_flag": True, "help": "Fit speeds and cycles so that the clip loops."},
+    "subpixel": {
+        "is_flag": True,
+        "help": "Snap positions to the scaled pixels, so that slow movement glides.",
+    },
+    "animation": {"metavar": "NAME", "help": "For an art file: the animation to play."},
+    "set": {
+        "multiple": True,
+        "callback": _settings,
+        "metavar": "KEY=VALUE",
+        "help": "Change any key of the scene, such as sky.velocity=[2,0].",
+    },
+}
+
+
+def scene_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for key, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{key}", default=None, **settings)(command)
+    return command
