@@ -16,6 +16,14 @@ from .pipeline import frame as frame
 from .pipeline import frames as frames
 from .pipeline import load as load
 from .pipeline import render as render
+from .review.checking import Checked as Checked
+from .review.checking import check as check
+from .review.diffing import Difference as Difference
+from .review.diffing import diff as diff
+from .review.previewing import preview as preview
+from .review.reels import Reel as Reel
+from .review.reels import merge_reels as merge_reels
+from .review.reels import reel as reel
 from .scene.overrides import parse_setting as parse_setting
 from .scene.sources import list_presets as list_presets
 from .scene.sources import read_spec as read_spec
