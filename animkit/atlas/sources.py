@@ -58,7 +58,8 @@ def table_sources(path: Path) -> list[Source]:
 def file_sources(paths: Sequence[Path], spec: ArtSpec, destination: Path, notes: list[str]) -> list[Source]:
     """Files, and the images below folders. Masks, and our own atlases' pages, are left out."""
     names: dict[Path, str] = {}
-    atlases, passed = [destination], []
+    atlases = [destination]
+    passed: list[Path] = []
     for path in paths:
         if not path.is_dir():
             names.setdefault(path, path.stem)

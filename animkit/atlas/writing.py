@@ -1,6 +1,6 @@
 """Trimmed pictures to staged pages and metadata."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -16,8 +16,9 @@ from ..output import png
 from ..staging import Staging
 from ..tables import Table
 from .earlier import earlier_files
-from .layout import Rules, Sheet, lay_out
+from .layout import Rules
 from .pages import draw_page
+from .placing import place
 from .trimming import Trimmed
 
 Gap = Annotated[int, Meta(ge=0, le=256)]
@@ -83,21 +84,16 @@ def stage_atlas(
         check_distinct(names, "frames")
         check_spelling([destination.name, *names, *animations], r"[\ud800-\udfff]", "the name is not UTF-8")
         together = () if format.animations_span_pages else animations.values()
-        sheets = _lay_out(trimmed, together, packing)
+        side = 1 << packing.max_size.bit_length() - 1 if packing.power_of_two else packing.max_size
+        rules = Rules(side, packing.padding, packing.rotate, packing.power_of_two)
+        trimmed, sheets = place(trimmed, together, rules, packing.extrude, format.turns)
         if len(sheets) > 1 and (one_page or not format.many_pages):
             remedy = "raise --max-size, or choose another format"
             raise AnimkitError(
                 one_page or f"needs {len(sheets)} pages, and the {name} format has one; {remedy}"
             )
         pages = {numbered_file(destination, page, ".png"): sheet.size for page, sheet in enumerate(sheets)}
-        atlas = Atlas([Page(path.name, size) for path, size in pages.items()], [], animations)
-        places = {
-            index: (page, spot) for page, each in enumerate(sheets) for index, spot in each.spots.items()
-        }
-        for region, shown in zip(trimmed.regions, trimmed.shown, strict=True):
-            page, (x, y, turned) = places[shown]
-            position = x + packing.extrude, y + packing.extrude
-            atlas.regions.append(region._replace(page=page, position=position, turns=format.turns * turned))
+        atlas = Atlas([Page(path.name, size) for path, size in pages.items()], trimmed.regions, animations)
         texts = format.write(atlas, destination)
 
     staged = {path: staging.file(path, named=path == destination) for path in [*texts, *pages]}
@@ -115,29 +111,6 @@ def stage_atlas(
     counts = len(names), len(trimmed.pictures)
     notes = _shortfalls(atlas, name, format)
     return Packed(destination, name, *counts, tuple(animations), pages, fill, tuple(staged), size, notes)
-
-
-def _lay_out(trimmed: Trimmed, together: Iterable[Animation], packing: Packing) -> list[Sheet]:
-    side = 1 << packing.max_size.bit_length() - 1 if packing.power_of_two else packing.max_size
-    sizes = [(p.shape[1] + 2 * packing.extrude, p.shape[0] + 2 * packing.extrude) for p in trimmed.pictures]
-    for region, shown in zip(trimmed.regions, trimmed.shown, strict=True):
-        if max(sizes[shown]) > side:
-            needs = "{}×{}".format(*sizes[shown])
-            raise AnimkitError(
-                f'"{region.name}" needs {needs}, and a page is {side}×{side}; raise --max-size'
-            )
-    # Animations that share a picture end up in one group.
-    groups = [[index] for index in range(len(sizes))]
-    for animation in together:
-        joined = groups[trimmed.shown[animation.frames[0]]]
-        for frame in animation.frames:
-            if (other := groups[trimmed.shown[frame]]) is not joined:
-                other, joined = sorted((other, joined), key=len)
-                joined += other
-                for index in other:
-                    groups[index] = joined
-    distinct = (group for index, group in enumerate(groups) if group[0] == index)
-    return lay_out(sizes, distinct, Rules(side, packing.padding, packing.rotate, packing.power_of_two))
 
 
 def _shortfalls(atlas: Atlas, name: str, format: Format) -> tuple[str, ...]:

@@ -122,6 +122,16 @@ def test_each_animation_stays_on_one_page(run):
     assert "spans pages" in run("pack", "in", "-o", "out.json", "--max-size", 4).stderr
 
 
+def test_a_shared_picture_does_not_split_animations(run):
+    draw({"in/a0.png": "rr rr", "in/a1.png": ".", "in/b0.png": "gg gg", "in/b1.png": "."})
+    assert run("pack", "in", "-o", "out.json", "--max-size", 3, "--padding", 0).stderr == ""
+    assert document()["animations"] | document("out-1.json")["animations"] == {
+        "a": ["a0", "a1"],
+        "b": ["b0", "b1"],
+    }
+    assert frames() == {"a0": "rr rr", "a1": ".", "b0": "gg gg", "b1": "."}
+
+
 def test_files_that_share_a_name_are_told_apart(run):
     draw({"a/x.png": "r", "a/x.bmp": "g", "a/y.png": "b", "b/y.png": "w"})
     run("pack", "a/x.png", "a/x.bmp", "a/y.png", "b/y.png", "-o", "out.json")

@@ -92,7 +92,11 @@ def read(path: Path) -> Atlas:
 def write(atlas: Atlas, destination: Path) -> dict[Path, str]:
     spelled = spell_out(atlas)
     names = [page.image for page in atlas.pages] + [region.name for region, _ in spelled]
-    check_spelling(names, r"[:\x00-\x1f]|\A\s|\s\Z", "libGDX allows no colon, control code or outer space")
+    check_spelling(
+        names,
+        r"[:\x00-\x1f]|\A\s|\s\Z|\A\Z",
+        "libGDX allows no colon, control code, outer space or empty name",
+    )
     check_distinct((r.name if index is None else f"{r.name}_{index}" for r, index in spelled), "frames")
     pages = [
         [page.image, "size:{},{}".format(*page.size), f"app:{atlas.signature}", "filter:Nearest,Nearest"]
