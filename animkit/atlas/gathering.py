@@ -10,7 +10,7 @@ from msgspec import structs
 from .. import limits
 from ..art.atlases.formats import READERS
 from ..art.atlases.names import check_distinct, numbered_animations, split_number
-from ..art.files import is_lossy, matching
+from ..art.files import is_lossy, matching, read_file
 from ..art.keys import LOSSY_TOLERANCE
 from ..art.load import Loader, check
 from ..art.model import Animation, Art, only
@@ -89,6 +89,8 @@ def _load_table(source: Source) -> Art:
 
 
 def _load_file(source: Source, cutting: Cutting, notes: list[str]) -> Art:
+    if not (cutting.keys or cutting.find_layout):
+        return read_file(source.file)
     loader, spec = Loader(), source.spec
     if cutting.find_layout and not (spec.grid or spec.cell or spec.margin or spec.islands is not None):
         from ..art.layout import find_layout, find_layout_and_key
