@@ -21,7 +21,7 @@ from PIL import Image
 from .. import limits
 from ..cell import Cell
 from ..errors import AnimkitError, at
-from ..pixels import Pixels, Rect, draw_over
+from ..pixels import OPAQUE, Pixels, Rect, Words, as_words, draw_over
 from .decode import opened, pixels_of
 from .model import Animation, Art
 
@@ -34,16 +34,12 @@ _RECENT_BYTES = 24 << 20
 _PLAYERS = 4
 
 
-def frame_names(path: Path, count: int) -> list[str]:
-    digits = len(str(count - 1))
-    return [f"{path.stem}_{number:0{digits}}" for number in range(count)] if count > 1 else [path.stem]
-
-
 def footage(
     path: Path, size: Size, sources: Sequence[Pixels | Callable[[], Pixels]], times: Sequence[Fraction]
 ) -> Art:
     """Art that plays its frames in order."""
-    names = frame_names(path, len(sources))
+    count, digits = len(sources), len(str(len(sources) - 1))
+    names = [f"{path.stem}_{number:0{digits}}" for number in range(count)] if count > 1 else [path.stem]
     cells = tuple(Cell(source, size, (0, 0), name) for source, name in zip(sources, names, strict=True))
     return Art(cells, Animation(tuple(range(len(cells))), tuple(times)), {}, (path,))
 
@@ -148,12 +144,19 @@ def _play(path: Path, film: _Film, start: int) -> Player:
                 pixels = _decoded(patch)[: area.shape[0], : area.shape[1]]
             if not patch.blends:
                 area[...] = pixels
+            elif is_hard(words := as_words(pixels)):
+                np.copyto(as_words(area), words, where=words > 0)
             else:
                 draw_over(area, pixels)
         if number >= start:
             yield canvas.copy()
         if patch.afterwards != "keep":
             area[...] = before
+
+
+def is_hard(words: Words) -> bool:
+    """Whether every pixel is either clear or opaque."""
+    return not ((words > 0) & (words < OPAQUE)).any()
 
 
 def _decoded(patch: _Patch) -> Pixels:

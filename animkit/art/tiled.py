@@ -12,8 +12,8 @@ from pytiled_parser.util import parse_color
 from .. import limits
 from ..cell import Cell
 from ..errors import AnimkitError, at
-from ..pixels import OPAQUE, Ink, Pixels, as_pixels, as_words, blend, to_word
-from .animated import HELD_BYTES
+from ..pixels import Ink, Pixels, as_pixels, as_words, blend, to_word
+from .animated import HELD_BYTES, is_hard
 from .model import Animation, Art
 from .tiled_files import load, within
 from .tiled_groups import branches, extent
@@ -74,7 +74,7 @@ def _picture(path: Path, tilemap: TileMap) -> Pixels:
     canvas = as_pixels(np.full((height, width), to_word(tilemap.background or (0, 0, 0, 0)), np.uint32))
     for layer, placed in tilemap.placements(Fraction(0), (0, 0), (0, 0), (0, 0, width, height)):
         words = [as_words(cell.pixels) for cell in layer.cells]
-        hard = [layer.blend == "normal" and not ((each > 0) & (each < OPAQUE)).any() for each in words]
+        hard = [layer.blend == "normal" and is_hard(each) for each in words]
         for number, x, y in zip(*(values.tolist() for values in placed), strict=True):
             x, y = x - layer.cells[number].anchor[0], y - layer.cells[number].anchor[1]
             part = words[number][max(-y, 0) : height - y, max(-x, 0) : width - x]

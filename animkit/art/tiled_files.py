@@ -1,8 +1,8 @@
 """Tiled's maps, tilesets and templates, XML or JSON, as checked nodes in the shape of its JSON format.
 
-pytiled-parser makes typed values of these nodes. It is not given whole files, since it would inflate tile data
-without a limit and a byte at a time, demand keys that Tiled treats as optional, fail on custom properties
-that drawing never needs, and keep to itself which files it opened.
+pytiled-parser makes typed values of the layers and tilesets. It is not given whole files, since it would
+inflate tile data without a limit, demand keys that Tiled treats as optional, mix up the tilesets of
+templates, and keep to itself which files it opened.
 """
 
 import base64

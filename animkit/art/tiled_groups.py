@@ -11,7 +11,7 @@ from .. import limits
 from ..errors import AnimkitError
 from ..units import Color
 from .tiled_files import Node, damaged
-from .tiled_tiles import WHITE
+from .tiled_tiles import TILE_SIDE, WHITE
 from .tilemap import Box
 
 _DEFAULTS: Node = {"name": "", "opacity": 1, "visible": True, "offsetx": 0, "offsety": 0}
@@ -90,7 +90,7 @@ def extent(root: Node, tree: list[Branch]) -> Box:
         )
     limits.MAP_CELLS.check((right - left) * (bottom - top))
     width, height = root["tilewidth"], root["tileheight"]
-    limits.FRAME_SIDE._replace(remedy="make the tiles smaller").check(max(width, height))
+    TILE_SIDE.check(max(width, height))
     if not (0 < width * (right - left) < 1 << 30 and 0 < height * (bottom - top) < 1 << 30):
         raise damaged(f"it is {right - left}×{bottom - top} tiles of {width}×{height} pixels")
     x, y = zip((0, 0), *(branch.offset for branch in tree if branch.node["type"] != "group"), strict=True)

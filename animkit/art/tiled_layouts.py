@@ -1,5 +1,6 @@
 """Tiled's three kinds of layer, made ready to draw."""
 
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -8,7 +9,7 @@ from pytiled_parser import ImageLayer
 from ..cell import Cell
 from ..errors import AnimkitError, lookup
 from ..fixed import ONE, cosine, sine
-from ..pixels import BLENDS, Blend
+from ..pixels import BLENDS
 from .tiled_files import Node, damaged, gids, within
 from .tiled_groups import Branch, around, snap
 from .tiled_sources import NUMBER, Sources, Tileset, owner
@@ -41,6 +42,7 @@ class Layouts:
                 f"blend mode {branch.mode} cannot be drawn; give the layer one of {', '.join(BLENDS)}"
             )
         palette = Palette(self._sources.spend)
+        lay_out: dict[str, Callable[[Branch, Palette], tuple[Grid | Scatter | Backdrop, _Offset]]]
         lay_out = {"tilelayer": self._grid, "objectgroup": self._scatter, "imagelayer": self._backdrop}
         layout, (x, y) = lay_out[branch.node["type"]](branch, palette)
         if len(palette.cells) == 1:
@@ -57,7 +59,7 @@ class Layouts:
             flipbooks=palette.flipbooks,
             offset=(snap(x) - self._corner[0], snap(y) - self._corner[1]),
             parallax=branch.parallax,
-            blend=cast(Blend, branch.mode),
+            blend=branch.mode,
         )
 
     def _grid(self, branch: Branch, palette: Palette) -> tuple[Grid, _Offset]:

@@ -16,6 +16,7 @@ from .tiled_sources import Tileset
 from .tilemap import Flipbook, Pair
 
 WHITE: Color = (255, 255, 255, 255)
+TILE_SIDE = limits.FRAME_SIDE._replace(remedy="make the tile smaller")
 _MIRROR, _FLIP, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 
 
@@ -67,8 +68,9 @@ class Palette:
         if spec.fill_mode == "preserve-aspect-fit":
             across = down = min(across, down)
         size = max(nearest(cell.size[0] * across), 1), max(nearest(cell.size[1] * down), 1)
-        limits.IMAGE_PIXELS.check(size[0] * size[1])
-        self._spend(4 * size[0] * size[1] * (2 if look.angle else 1))
+        room = (sum(size), sum(size)) if look.angle else size
+        TILE_SIDE.check(max(room))
+        self._spend(4 * room[0] * room[1])
         pixels = posed(cell, Pose(0, 0, *size)).pixels
         if look.flags & _DIAGONAL:
             pixels, width, height, size = pixels.swapaxes(0, 1), height, width, size[::-1]

@@ -137,7 +137,7 @@ class TileMap(NamedTuple):
 
     size: Pair
     corner: Pair
-    """Where Tiled has that pixel. It is not (0, 0) in some infinite maps, or if a layer is moved up or left."""
+    """Where Tiled has that pixel: not at (0, 0) in some infinite maps, or if a layer is moved up or left."""
     layers: tuple[MapLayer, ...]
     """Back to front."""
     parallax_origin: tuple[Fraction, Fraction]
