@@ -15,8 +15,8 @@ from .settings import retouched
 Encoder = Callable[[Job, BinaryIO], Iterator[None]]
 """Writes the job's clip to a file, and yields after each patch."""
 
-_FEWER_COLORS = (128, 64, 32, 16)
-_SMOOTH_FPS, _LEAST_FPS = 8, 2
+_STAGES = ((None, 8), (128, 8), (64, 4), (32, 4), (16, 2))
+"""After the scale: the most colours, and the frame rate to come down to before there are fewer."""
 
 
 class TooManyColors(Exception):
@@ -34,16 +34,12 @@ def ladder(clip: Clip, fastest: Fraction) -> Iterator[Rung]:
     while clip.smaller:
         clip = clip.smaller()
         yield Rung(slowed(clip, fastest))
-    top = fps = min(clip.fps, fastest)
-    divisor = 2
-    while top / divisor >= _SMOOTH_FPS:
-        fps, divisor = top / divisor, divisor + 1
-        yield Rung(slowed(clip, fps))
-    for colors in _FEWER_COLORS:
-        yield Rung(slowed(clip, fps), colors)
-    while top / divisor >= _LEAST_FPS:
-        yield Rung(slowed(clip, top / divisor), _FEWER_COLORS[-1])
-        divisor += divisor // 4 + 1
+    top, divisor = min(clip.fps, fastest), 1
+    for colors, least_fps in _STAGES:
+        yield Rung(slowed(clip, top / divisor), colors)
+        while top / (higher := divisor + divisor // 6 + 1) >= least_fps:
+            divisor = higher
+            yield Rung(slowed(clip, top / divisor), colors)
 
 
 def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
@@ -62,7 +58,7 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
     most = tried = None  # The most colours that the format turned out to hold; the rung before.
     for clip, colors in ladder(job.clip, fastest):
         colors = most if colors is None or len(census().colors) <= colors else colors
-        if tried == (tried := (clip.scale, len(clip.numbers), colors)):
+        if tried == (tried := (scaled_size(clip), len(clip.numbers), colors)):
             continue
         try:
             size = attempt(clip, colors)
@@ -77,8 +73,8 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
             _explain(job, clip, colors, fastest, most)
             return Made(len(clip.numbers), scaled_size(clip), size)
     raise AnimkitError(
-        f"does not fit in {budget:,} bytes, even at scale {clip.scale}, {_rate(clip.fps)} and "
-        f"{_FEWER_COLORS[-1]} colours; raise max_bytes, shorten the clip or write an .mp4"
+        f"does not fit in {budget:,} bytes, even at {_size(clip)}, {_rate(clip.fps)} and "
+        f"{_STAGES[-1][0]} colours; raise max_bytes, shorten the clip or write an .mp4"
     )
 
 
@@ -92,6 +88,10 @@ def _attempt(job: Job, encode: Encoder) -> int | None:
     return size if size <= budget else None
 
 
+def _size(clip: Clip) -> str:
+    return "{}×{}".format(*scaled_size(clip))
+
+
 def _rate(fps: Fraction) -> str:
     return f"{float(fps):.4g} fps"
 
@@ -103,7 +103,7 @@ def _explain(job: Job, clip: Clip, colors: int | None, fastest: Fraction, most: 
     if most and colors == most:
         job.note(f"reduced to {most} colours; .webp and .apng keep them all")
     losses = [
-        (clip.scale < best.scale, f"scale {best.scale} to {clip.scale}"),
+        (_size(clip) != _size(best), f"{_size(best)} to {_size(clip)}"),
         (clip.fps < best.fps, f"{_rate(best.fps)} to {_rate(clip.fps)}"),
         (colors != most, f"colours to {colors}"),
     ]

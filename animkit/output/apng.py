@@ -8,13 +8,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..pixels import Words
+from ..pixels import Words, as_words
 from ..workers import ordered_map
 from . import png
 from .animation import animate
 from .indexing import indexed
 from .job import Job, Made, scaled_size
 from .patches import Clock, Patch, patches
+
+_LEVELS = {"draft": None, "standard": 6, "lossless": 6, "best": 9}
 
 
 def _clock(fps: Fraction) -> Clock:
@@ -31,7 +33,7 @@ def write(job: Job) -> Made:
 def _palette(job: Job) -> Words | None:
     """Transparent and then every colour of the clip, if they fit. A file has only one palette."""
     colors = np.zeros(1, np.uint32)
-    frames = (pixels.view("<u4") for pixels in job.clip.frames())
+    frames = map(as_words, job.clip.frames())
     for found in ordered_map(indexed, frames, job.jobs):
         if found is None or (found := indexed(found.colors, colors)) is None:
             return None
@@ -50,7 +52,7 @@ def _encode(job: Job, file: BinaryIO, clock: Clock) -> Iterator[None]:
         rows = png.scanlines(found.indices if found else words, color_type, scale)
         box = (length * scale for length in (*words.shape[::-1], patch.x, patch.y))
         control = struct.pack(">4IHHxB", *box, patch.delay, clock.rate, overlay is not None)
-        return control, png.deflate(rows, job.settings.quality)
+        return control, png.deflate(rows, _LEVELS[job.settings.quality])
 
     file.write(png.header(*scaled_size(job.clip), color_type, colors))
     count_at = file.tell()

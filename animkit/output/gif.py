@@ -1,7 +1,8 @@
 """GIF: exact whenever each frame's colours fit, and streamed one patch at a time."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
@@ -12,7 +13,7 @@ from ..pixels import OPAQUE, Pixels, Words, as_pixels, as_words, enlarged
 from ..workers import ordered_map
 from . import lzw
 from .animation import TooManyColors, animate
-from .indexing import Indexed, indexed
+from .indexing import Indexed, Indices, indexed
 from .job import Job, Made, scaled_size
 from .patches import Clock, Patch, patches
 from .settings import retouched
@@ -79,16 +80,37 @@ def _index(job: Job, words: Words, shared: Words) -> Indexed | None:
 
 
 def _image(job: Job, patch: Patch, shared: Words) -> bytes:
-    sparse = patch.sparse()
-    found = _index(job, patch.words if sparse is None else sparse, shared)
-    found = found or _index(job, patch.words * patch.changed, shared) or _index(job, patch.words, shared)
-    if found is None:
+    best, folder = job.settings.quality == "best", job.files[0].parent
+
+    def quick(found: Indexed) -> bytes:
+        return _block(job, patch, found, shared, partial(lzw.quick, folder=folder))
+
+    fitting = filter(None, (_index(job, words, shared) for words in _candidates(patch, best)))
+    if (found := next(fitting, None)) is None:
         raise TooManyColors
+    if not best:
+        return quick(found)
+    block, found = min(((quick(each), each) for each in (found, *fitting)), key=lambda pair: len(pair[0]))
+    return min(block, _block(job, patch, found, shared, lzw.thorough), key=len)
+
+
+def _candidates(patch: Patch, best: bool) -> Iterator[Words]:
+    """Pictures that all show the same, the most promising first. The last has the fewest colours."""
+    if (sparse := patch.sparse()) is not None:
+        yield sparse
+    yield patch.words
+    if best:
+        yield from (patch.marked(), patch.simplified(2), patch.simplified(6))
+    yield patch.words * patch.changed
+
+
+def _block(
+    job: Job, patch: Patch, found: Indexed, shared: Words, pack: Callable[[Indices, int], bytes]
+) -> bytes:
     scale, bits = job.clip.scale, _bits(found.colors)
     indices = enlarged(found.indices, scale)
-    data = lzw.quick(indices, max(bits, 2), job.files[0].parent)
     flags = (_CLEAR if patch.cleared else _KEEP) << 2 | (not found.colors.all())
     control = struct.pack("<3sBHBx", b"!\xf9\x04", flags, patch.delay, found.colors.argmin())
     place = b"," + struct.pack("<4H", patch.x * scale, patch.y * scale, *indices.shape[::-1])
     table = b"\0" if found.colors is shared else bytes([0x80 | bits - 1]) + _table(found.colors)
-    return b"".join([control, place, table, bytes([max(bits, 2)]), data, b"\0"])
+    return b"".join([control, place, table, bytes([max(bits, 2)]), pack(indices, max(bits, 2)), b"\0"])

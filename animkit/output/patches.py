@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clip import Clip
-from ..pixels import OPAQUE, Mask, Words, as_words
+from ..pixels import OPAQUE, Ints, Mask, Words, as_words
 from ..units import nearest
 
 _SHORTEST_GAP = 24  # Marking fewer unchanged pixels than this costs more bytes than repeating them.
@@ -34,13 +34,25 @@ class Patch(NamedTuple):
     cleared: bool = False
     """The rectangle turns transparent when its time is up."""
 
+    def marked(self) -> Words:
+        """The rectangle, transparent where a long stretch is unchanged."""
+        return self.words * _bridged(self.changed)
+
+    def simplified(self, edges: int) -> Words:
+        """The rectangle, transparent where an unchanged stretch holds that many changes of colour."""
+        flat = self.words.ravel()
+        starts, lengths = _stretches(self.changed)
+        busy = np.add.reduceat(np.append(True, flat[1:] != flat[:-1]), starts) >= edges
+        drawn: Mask = self.changed.ravel()[starts] | ~busy
+        return self.words * drawn.repeat(lengths).reshape(self.words.shape)
+
     def sparse(self) -> Words | None:
-        """The rectangle with its unchanged stretches transparent, if that should compress better."""
+        """`marked`, if a sample of rows says that it compresses better. In a scrolling scene it does not."""
         rows = slice(None, None, len(self.words) // 48 + 1)
         words, changed = self.words[rows], self.changed[rows]
         if _runs(words * _bridged(changed)) > _runs(words) or self.changed.all():
             return None
-        return self.words * _bridged(self.changed)
+        return self.marked()
 
     def overlay(self) -> Words | None:
         """`sparse`, if blending it over the picture before is exact."""
@@ -56,11 +68,17 @@ def _runs(words: Words) -> int:
     return int(np.count_nonzero(words[:, 1:] != words[:, :-1]))
 
 
-def _bridged(changed: Mask) -> Mask:
-    flat = changed.ravel()
+def _stretches(mask: Mask) -> tuple[Ints, Ints]:
+    """The start and length of each run of equal values, in reading order."""
+    flat = mask.ravel()
     bounds = np.concatenate([[0], np.flatnonzero(flat[1:] != flat[:-1]) + 1, [flat.size]])
-    lengths = bounds[1:] - bounds[:-1]
-    return (flat[bounds[:-1]] | (lengths < _SHORTEST_GAP)).repeat(lengths).reshape(changed.shape)
+    return bounds[:-1], bounds[1:] - bounds[:-1]
+
+
+def _bridged(changed: Mask) -> Mask:
+    starts, lengths = _stretches(changed)
+    drawn: Mask = changed.ravel()[starts] | (lengths < _SHORTEST_GAP)
+    return drawn.repeat(lengths).reshape(changed.shape)
 
 
 def slowed(clip: Clip, most_fps: Fraction) -> Clip:

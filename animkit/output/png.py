@@ -13,7 +13,7 @@ from .indexing import indexed
 
 RGB, INDEXED, RGBA = 2, 3, 6
 """PNG's colour types."""
-_UP = 2  # The filter that stores a row's difference from the row above.
+_SUB, _UP = 1, 2  # The filters that store the difference from the pixel to the left, and from the one above.
 
 
 def chunk(kind: bytes, data: bytes = b"") -> bytes:
@@ -32,10 +32,11 @@ def header(width: int, height: int, color_type: int, colors: Words | None = None
 
 
 def scanlines(image: NDArray[np.uint8] | Words, color_type: int, scale: int = 1) -> NDArray[np.uint8]:
-    """Indices or words as PNG's rows, enlarged. Unfiltered rows suit sprites, which repeat exactly."""
+    """Indices or words as PNG's rows, enlarged. Filters only undo the enlarging: sprites repeat exactly."""
     wide = np.ascontiguousarray(image) if scale == 1 else image.repeat(scale, axis=1)
     height, width = wide.shape
-    rows = np.zeros((height, scale, 1 + width * {RGB: 3, INDEXED: 1, RGBA: 4}[color_type]), np.uint8)
+    depth = {RGB: 3, INDEXED: 1, RGBA: 4}[color_type]
+    rows = np.zeros((height, scale, 1 + width * depth), np.uint8)
     rows[:, 1:, 0] = _UP
     if color_type == RGB:  # Two long strided copies, where [..., :3] would make a short one for each pixel.
         target = rows[:, 0, 1:].reshape(height, width, 3)
@@ -43,13 +44,15 @@ def scanlines(image: NDArray[np.uint8] | Words, color_type: int, scale: int = 1)
         target[..., 2] = wide.view(np.uint8)[:, 2::4]
     else:
         rows[:, 0, 1:] = wide.view(np.uint8)
+    if scale > 2:
+        rows[:, 0, 0] = _SUB
+        rows[:, 0, 1 + depth :] = rows[:, 0, 1 + depth :] - rows[:, 0, 1:-depth]
     return rows
 
 
-def deflate(rows: NDArray[np.uint8], quality: str = "standard") -> bytes:
-    if quality == "best":
-        return zlib.compress(rows.data, 9)
-    return isal_zlib.compress(rows.data, 1 if quality == "draft" else 2)
+def deflate(rows: NDArray[np.uint8], level: int | None) -> bytes:
+    """By zlib at a level, or else by isal, which is over ten times as fast and about 40% larger."""
+    return isal_zlib.compress(rows.data, 2) if level is None else zlib.compress(rows.data, level)
 
 
 def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
@@ -58,6 +61,8 @@ def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> byte
     height, width = words.shape
     few = indexed(words)
     color_type = INDEXED if few else RGB if words.min() >= OPAQUE else RGBA
-    data = deflate(scanlines(few.indices if few else words, color_type, scale), quality)
+    data = deflate(
+        scanlines(few.indices if few else words, color_type, scale), 9 if quality == "best" else None
+    )
     head = header(width * scale, height * scale, color_type, few.colors if few else None)
     return b"".join([head, chunk(b"IDAT", data), chunk(b"IEND")])

@@ -108,7 +108,7 @@ class Nearest:
         self._channels, self._dither = _channels(palette), dither
         self._words = np.concatenate([[0], palette]).astype(np.uint32)
         # By colour: 0 until learnt, then its place in `_words`; for dither also a partner's, and a share.
-        self._table: NDArray[np.unsignedinteger] = np.zeros(
+        self._table: NDArray[np.integer] = np.zeros(
             1 << 24, np.uint32 if dither else np.min_scalar_type(len(palette))
         )
 
@@ -119,7 +119,7 @@ class Nearest:
         thresholds = np.tile(_BAYER, (rows // 8, words.shape[1] // 8 + 1)) if self._dither else None
         for top in range(0, len(words), rows):
             source, target = words[top : top + rows], result[top : top + rows]
-            entries = self._entries(source & 0xFFFFFF)
+            entries = self._entries(source & ~OPAQUE)
             if thresholds is not None:
                 partnered = thresholds[: len(source), : source.shape[1]] < entries >> 18
                 entries = np.where(partnered, entries >> 9, entries) & 511
@@ -129,7 +129,7 @@ class Nearest:
                 target *= source != 0
         return as_pixels(result)
 
-    def _entries(self, keys: Words) -> NDArray[np.unsignedinteger]:
+    def _entries(self, keys: Words) -> NDArray[np.integer]:
         entries = self._table.take(keys, mode="wrap")
         if entries.min():
             return entries

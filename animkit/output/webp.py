@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, WebPImagePlugin
+from PIL import Image
+from PIL.WebPImagePlugin import WebPImageFile
 
 from ..errors import AnimkitError
 from ..pixels import enlarged
@@ -19,8 +20,11 @@ from .patches import Clock, Patch, patches
 _CLOCK = Clock(rate=1000, shortest=11, longest=(1 << 24) - 1)
 _LONGEST_SIDE = 16_383
 _MOST_BYTES = (1 << 32) - 2
-_EFFORTS = {"draft": (0, 0), "standard": (1, 25), "lossless": (1, 25), "best": (4, 90)}
-"""libwebp's method and quality. In lossless files both trade only time for size."""
+_EFFORTS = {"draft": [(0, 25)], "standard": [(0, 76)], "lossless": [(0, 76)], "best": [(0, 100), (4, 90)]}
+"""libwebp's methods and qualities to try. In a lossless file both trade only time for size.
+
+Over quality 75 it looks through the whole picture for repeats, which is what sprites need.
+"""
 
 
 def stage(job: Job) -> list[Path]:
@@ -45,14 +49,17 @@ def _frame(job: Job, patch: Patch) -> bytes:
     overlay, scale = patch.overlay(), job.clip.scale
     words = np.ascontiguousarray(enlarged(patch.words if overlay is None else overlay, scale))
     height, width = words.shape
-    method, effort = _EFFORTS[job.settings.quality]
-    still = io.BytesIO()
-    Image.frombuffer("RGBA", (width, height), words, "raw", "RGBA", 0, 1).save(
-        still, WebPImagePlugin.WebPImageFile.format, lossless=True, exact=True, method=method, quality=effort
-    )
+    image = Image.frombuffer("RGBA", (width, height), words, "raw", "RGBA", 0, 1)
+    data = min((_compress(image, *effort) for effort in _EFFORTS[job.settings.quality]), key=len)
     place = _triples(patch.x * scale // 2, patch.y * scale // 2, width - 1, height - 1, patch.delay)
-    replace = bytes([2 if overlay is None else 0])
-    return _chunk(b"ANMF", place + replace + still.getvalue()[12:])  # All that follows the RIFF header.
+    return _chunk(b"ANMF", place + (b"\2" if overlay is None else b"\0") + data)  # 2: replace, not blend.
+
+
+def _compress(image: Image.Image, method: int, quality: int) -> bytes:
+    """The chunk that follows a still's RIFF header."""
+    still = io.BytesIO()
+    image.save(still, WebPImageFile.format, lossless=True, exact=True, method=method, quality=quality)
+    return still.getvalue()[12:]
 
 
 def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
