@@ -24,7 +24,10 @@ LOAD = [
     "-c",
     "import animkit, sys; [cell.pixels for cell in animkit.load_art(sys.argv[1]).cells]",
 ]
-PILLOW = "from PIL import Image, ImageSequence as s; import sys; [f.convert('RGBA') for f in s.Iterator(Image.open(sys.argv[1]))]"
+PILLOW = """import sys
+from PIL import Image, ImageSequence
+[frame.convert("RGBA") for frame in ImageSequence.Iterator(Image.open(sys.argv[1]))]
+"""
 TOUR = """size = [320, 180]
 seconds = 20
 [[layer]]

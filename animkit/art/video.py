@@ -1,11 +1,14 @@
-"""Video files as art. The frames are listed without decoding them, and decoded as they are drawn."""
+"""Video files as art. The frames are listed when the file is read, and decoded as they are drawn."""
 
 import subprocess
 import tempfile
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
+from math import prod
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
@@ -25,19 +28,37 @@ _DISCARD = 4
 """The flag of a packet that an edit has cut, and that is there only because later frames build on it."""
 
 
+class _Packet(NamedTuple):
+    start: int
+    length: int
+    shown: bool
+
+
 def read(path: Path) -> Art:
     with at(path):
         path.stat()
-        facts, packets = _listing(path, [], ["-c", "copy"])
-        times = _times(packets, Fraction(facts["tb"]))
-        limits.FRAMES.check(len(times))
-        width, height = _size(facts)
-        limits.IMAGE_PIXELS.check(width * height)
+        facts, _ = _listing(path, [], ["-c", "copy", "-frames:v", "1"])
+        limits.IMAGE_PIXELS.check(prod(_size(facts)))
         decoder = ["-c:v", name] if (name := _ALPHA_DECODERS.get(facts["codec_id"])) else []
-        size = _size(
-            _listing(path, decoder, ["-frames:v", "1"])[0]
-        )  # Decoding turns a phone's video upright.
+        size = _size(_listing(path, decoder, ["-frames:v", "1"])[0])  # A phone's video is upright by now.
+        facts, frames = _frames(path, decoder, facts["codec_id"])
+        limits.FRAMES.check(len(frames))
+    times = _times(frames, Fraction(facts["tb"]))
     return footage(path, size, Stream(partial(_play, path, decoder, size), len(times), size).sources(), times)
+
+
+def _frames(path: Path, decoder: list[str], codec: str) -> tuple[dict[str, str], list[_Packet]]:
+    """A packet is usually a frame. Where that is in doubt, the video is decoded to find out.
+
+    VP8 has packets that show nothing, and a careless cut leaves some that need a frame from before it.
+    """
+    with suppress(AnimkitError):
+        facts, packets = _listing(path, [], ["-c", "copy"])
+        frames = sorted(packet for packet in packets if packet.shown)
+        distinct = len({frame.start for frame in frames}) == len(frames)
+        if codec != "vp8" and frames and distinct and frames[0].start >= packets[0].start:
+            return facts, frames
+    return _listing(path, decoder, ["-fps_mode", "passthrough", "-enc_time_base", "demux", "-s", "2x2"])
 
 
 def _command(path: Path, decoder: list[str], output: list[str]) -> list[str]:
@@ -50,11 +71,11 @@ def _damaged(log: bytes) -> AnimkitError:
     return AnimkitError(f"is damaged or holds no video ({said or 'frames are missing'}); export it again")
 
 
-def _listing(path: Path, decoder: list[str], output: list[str]) -> tuple[dict[str, str], list[str]]:
-    """ffmpeg's `framecrc` report: the facts in its header, and a line for each packet."""
+def _listing(path: Path, decoder: list[str], output: list[str]) -> tuple[dict[str, str], list[_Packet]]:
+    """ffmpeg's `framecrc` report: the facts in its header, and the packets."""
     done = subprocess.run(_command(path, decoder, [*output, "-f", "framecrc"]), capture_output=True)
     lines = done.stdout.decode(errors="replace").splitlines()
-    packets = [line for line in lines if not line.startswith("#")]
+    packets = [_packet(line) for line in lines if not line.startswith("#")]
     if done.returncode or b"ended prematurely" in done.stderr or not packets:
         raise _damaged(done.stderr)
     return dict(line[1:].split(" 0: ", 1) for line in lines if " 0: " in line and line[0] == "#"), packets
@@ -65,26 +86,27 @@ def _size(facts: dict[str, str]) -> Size:
     return int(width), int(height)
 
 
-def _times(packets: list[str], unit: Fraction) -> list[Fraction]:
+def _packet(line: str) -> _Packet:
+    _, decoded, presented, length, _, _, *more = line.split(",")
+    cut = any(int(field[3:], 16) & _DISCARD for field in more if field.startswith(" F="))
+    return _Packet(int(decoded if int(presented) == _NO_TIME else presented), int(length), not cut)
+
+
+def _times(frames: list[_Packet], unit: Fraction) -> list[Fraction]:
     """How long each frame shows."""
-    shown = []
-    for packet in packets:
-        _, decoded, presented, length, _, _, *more = packet.split(",")
-        if not any(int(field[3:], 16) & _DISCARD for field in more if field.startswith(" F=")):
-            shown.append((int(decoded if int(presented) == _NO_TIME else presented), int(length)))
-    if not shown:
-        raise _damaged(b"")
-    shown.sort()
-    starts = [start - shown[0][0] for start, _ in shown]
+    starts = [frame.start - frames[0].start for frame in frames]
     steps = [max(later - earlier, 1) for earlier, later in pairwise(starts)]
-    steps.append(shown[-1][1] or (steps or [1])[-1])
-    if starts[-1] and min(steps) > 2:
-        # Matroska rounds times to milliseconds. Undo that, or 30 fps would drop every third frame at 30 fps.
-        rate = round((len(starts) - 1) / (starts[-1] * unit))
-        for period in (Fraction(1, rate), Fraction(1001, 1000 * rate)) if rate else ():
-            if abs(np.array(starts) - np.arange(len(starts)) * float(period / unit)).max() < 1:
-                held = abs(steps[-1] - period / unit) > 1
-                return [period] * (len(starts) - 1) + [steps[-1] * unit if held else period]
+    steps.append(frames[-1].length or (steps or [1])[-1])
+    # Matroska rounds times to milliseconds. Undo that, or 30 fps would drop every third frame at 30 fps.
+    slack = max(1, Fraction(1, 1000) / unit)
+    if starts[-1] > 0 and min(steps) > 2 * slack and (rate := round((len(starts) - 1) / (starts[-1] * unit))):
+        error, period = min(
+            (abs(np.array(starts) - np.arange(len(starts)) * float(period / unit)).max(), period)
+            for period in (Fraction(1, rate), Fraction(1001, 1000 * rate))
+        )
+        if error < float(slack):
+            held = abs(steps[-1] - period / unit) > slack
+            return [period] * (len(starts) - 1) + [steps[-1] * unit if held else period]
     return [step * unit for step in steps]
 
 

@@ -28,9 +28,10 @@ def small(*children, **keys):
 
 SHEET = tileset("sheet.png", (8, 8))
 GROUND = layer(np.full((5, 6), 1), "ground")
+PROPS = {0: "tall.png", 4: "wide.png", 9: "sheet.png"}
 COLLECTION = tag(
     "tileset",
-    *(tag("tile", tag("image", source=f"{name}.png"), id=n) for n, name in [(0, "tall"), (4, "wide"), (9, "sheet")]),
+    *(tag("tile", tag("image", source=name), id=number) for number, name in PROPS.items()),
     firstgid=100, name="props", tilewidth=32, tileheight=32, columns=0,
 )  # fmt: skip
 THINGS = [

@@ -95,6 +95,23 @@ def test_choosing_layers_keeps_the_map_in_place(write):
         read_map(path, ["tres"])
 
 
+def test_a_sprite_passes_between_the_layers_of_a_map(write, tmp_path):
+    write(tmx((3, 1), (1, 1), DOTS, layer([[R, R, R]], "ground"), layer([[0, G, 0]], "trees")))
+    save(tmp_path / "hero.png", "w")
+    scene = """
+        size = [3, 1]
+        tick = "1s"
+        seconds = 3
+        art.hero.path = "hero.png"
+        layer = [
+            { type = "tilemap", path = "map.tmx", layers = ["ground"] },
+            { type = "sprites", sprite = [{ art = "hero", velocity = [1, 0] }] },
+            { type = "tilemap", path = "map.tmx", layers = ["trees"] },
+        ]
+    """
+    assert [spell(frame) for frame in animkit.frames(write(scene, "scene.toml"))] == ["wgr", "rgr", "rgw"]
+
+
 def test_animated_tiles(write):
     tiles = (
         animation(0, (1, 100), (2, 200)),

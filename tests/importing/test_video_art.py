@@ -73,6 +73,19 @@ def test_frames_that_an_edit_cut_are_left_out(tmp_path):
     assert [number_of(cell) for cell in animkit.load_art(tmp_path / "cut.mp4").cells] == [4, 5, 6, 7, 8, 9]
 
 
+def test_packets_that_show_nothing_are_not_frames(tmp_path):
+    source = "-f", "lavfi", "-i", "testsrc2=96x64:r=30:d=2"
+    for number in 1, 2:
+        hidden = "-c:v", "libvpx", "-auto-alt-ref", 1, "-lag-in-frames", 16, "-b:v", "50k"
+        ffmpeg(*source, *hidden, "-pass", number, "-passlogfile", tmp_path / "log", tmp_path / "a.webm")
+    assert animkit.load_art(tmp_path / "a.webm").default.times == (Fraction(1, 30),) * 60
+
+    leaning = "-x264-params", "open-gop=1:keyint=10:scenecut=0:b-adapt=0", "-pix_fmt", "yuv420p"
+    whole = encode(tmp_path / "a.mkv", greys(30), *leaning)
+    ffmpeg("-ss", "0.9", "-i", whole, "-c", "copy", tmp_path / "cut.mkv")
+    assert [number_of(cell) for cell in animkit.load_art(tmp_path / "cut.mkv").cells] == [*range(20, 30)]
+
+
 def test_a_rotated_video_is_upright_and_alpha_is_kept(tmp_path):
     lying = encode(tmp_path / "a.mov", [picture("rg. byw")] * 2, *LOSSLESS)
     ffmpeg("-display_rotation", "90", "-i", lying, "-c", "copy", tmp_path / "phone.mov")
