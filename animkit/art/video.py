@@ -98,7 +98,7 @@ def _times(frames: list[_Packet], unit: Fraction) -> list[Fraction]:
     steps = [max(later - earlier, 1) for earlier, later in pairwise(starts)]
     steps.append(frames[-1].length or (steps or [1])[-1])
     # Matroska rounds times to milliseconds. Undo that, or 30 fps would drop every third frame at 30 fps.
-    slack = max(1, Fraction(1, 1000) / unit)
+    slack = max(unit, Fraction(1, 1000)) / unit
     if starts[-1] > 0 and min(steps) > 2 * slack and (rate := round((len(starts) - 1) / (starts[-1] * unit))):
         error, period = min(
             (abs(np.array(starts) - np.arange(len(starts)) * float(period / unit)).max(), period)
