@@ -55,11 +55,13 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
         reduced = retouched(clip, nearest(colors), transparent=clip.transparent) if colors else clip
         return _attempt(job._replace(clip=reduced), encode)
 
-    most = tried = None  # The most colours that the format turned out to hold; the rung before.
+    most = None  # Set once the format has turned out not to hold all of the colours.
+    tried = set()
     for clip, colors in ladder(job.clip, fastest):
         colors = most if colors is None or len(census().colors) <= colors else colors
-        if tried == (tried := (scaled_size(clip), len(clip.numbers), colors)):
+        if (rung := (scaled_size(clip), len(clip.numbers), colors)) in tried:
             continue
+        tried.add(rung)
         try:
             size = attempt(clip, colors)
         except TooManyColors:

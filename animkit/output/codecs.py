@@ -10,6 +10,8 @@ class Codec(NamedTuple):
     crf: int | None = None
     """The rate factor: the higher, the fewer bits."""
     note: str | None = None
+    enlarged: "Codec | None" = None
+    """What to use in its place for a clip that is scaled up."""
 
 
 class Container(NamedTuple):
@@ -22,13 +24,22 @@ class Container(NamedTuple):
 
 
 _X264 = "-c:v libx264 -preset"
-_LEAN = "weightp=0:scenecut=0:psy=0:aq-mode=0:b-adapt=0:subme=1"
+# Sprites move by whole pixels and seldom fade, so the searches for those things are off. Flat colours
+# show errors in chroma, which gets more bits, as does whatever later frames will reuse (qcomp).
+_LEAN = f"{_X264} veryfast -x264-params weightp=0:weightb=0:subme=1:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
+_SPRITES = Codec(
+    f"{_LEAN}:b-pyramid=0:chroma-qp-offset=-4:qcomp=0.5",
+    "yuv420p",
+    23,
+    # Large pixels move in jumps, which B-frames predict badly.
+    enlarged=Codec(f"{_LEAN}:bframes=0:chroma-qp-offset=-3:rc-lookahead=4", "yuv420p", 20),
+)
 MP4 = Container(
     "-f mp4 -movflags +faststart",
     "aac",
     opaque={
         "draft": Codec(f"{_X264} ultrafast", "yuv420p", 26),
-        "standard": Codec(f"{_X264} veryfast -x264-params {_LEAN}", "yuv420p", 21),
+        "standard": _SPRITES,
         "best": Codec(f"{_X264} slow -tune animation", "yuv420p", 14),
         "lossless": Codec(
             "-c:v libx264rgb -preset veryfast -qp 0",

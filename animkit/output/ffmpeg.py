@@ -28,7 +28,7 @@ def run(arguments: Sequence[str], feed: Iterable[NDArray[np.generic]] = ()) -> N
         program = imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError:
         raise AnimkitError("needs ffmpeg; install it, or set IMAGEIO_FFMPEG_EXE to its path") from None
-    command = [program, "-nostdin", "-y", "-xerror", "-loglevel", "error", *arguments]
+    command = [program, "-nostdin", "-y", "-loglevel", "error", *arguments]
     with tempfile.TemporaryFile() as log:  # A pipe that nobody read would fill, and ffmpeg would stall.
         with at(program):
             process = subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stdout=log, stderr=log)

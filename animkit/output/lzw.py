@@ -87,7 +87,7 @@ class _Dictionary:
             end = longest = self._match(start)
             learning = self._free < 1 << _WIDEST
             if end < len(data):
-                # A shorter match may let the next one reach further. It wastes an entry, so it must gain more.
+                # A shorter match may let the next reach further. It wastes an entry, so it must gain more.
                 goal = self._match(end) + (3 if learning else 1)
                 for shorter in range(longest - 1, max(longest - 5, start), -1):
                     if goal <= len(data) and data[shorter:goal] in codes:

@@ -27,6 +27,6 @@ def write(job: Job) -> Made:
     except OSError as error:
         with Path(os.devnull).open("wb") as nowhere:  # Or Python fails again as it flushes at exit.
             os.dup2(nowhere.fileno(), sys.stdout.fileno())
-        raise AnimkitError(f"the standard output closed before the last frame ({error.strerror})") from None
+        raise AnimkitError(f"the standard output took only some of the frames: {error.strerror}") from None
     job.note(f"for ffmpeg: -f rawvideo -pix_fmt rgba -s {width}x{height} -r {clip.fps} -i -")
     return Made(len(clip.numbers), (width, height), len(clip.numbers) * width * height * 4)

@@ -10,7 +10,7 @@ from ..clip import Clip
 from ..errors import AnimkitError, at
 from ..options import Output
 from ..paths import find
-from ..pixels import Pixels, draw_over
+from ..pixels import Pixels, as_pixels, draw_over
 from ..tables import convert, plain
 from ..units import Color, parse_color, parse_duration
 from .job import Format, Settings
@@ -53,8 +53,9 @@ def check_honoured(options: Output, format: Format, formats: Mapping[str, Format
         if value is not None and key not in format.options:
             able = ", ".join(suffix for suffix, other in formats.items() if key in other.options)
             raise AnimkitError(f"{key}: this format cannot honour it; drop it, or write one of {able}")
-    picks_colors = format is formats.get(".gif") or (options.max_bytes and "plays" in format.options)
-    if options.dither == "ordered" and options.palette is None and not picks_colors:
+    on_ladder = options.max_bytes is not None and "plays" in format.options
+    may_lose_colors = options.palette is not None or format is formats.get(".gif") or on_ladder
+    if options.dither == "ordered" and not may_lose_colors:
         raise AnimkitError("dither: this format keeps every colour; drop it, or give a palette as well")
 
 
@@ -70,7 +71,7 @@ def retouched(clip: Clip, retouch: Callable[[Pixels], Pixels], *, transparent: b
 
 def matted(clip: Clip, color: Color) -> Clip:
     def flatten(pixels: Pixels) -> Pixels:
-        backdrop = np.full(pixels.shape[:2], int.from_bytes(color, "little"), "<u4")[..., None].view(np.uint8)
+        backdrop = as_pixels(np.full(pixels.shape[:2], int.from_bytes(color, "little"), np.uint32))
         draw_over(backdrop, pixels)
         return backdrop
 

@@ -40,6 +40,8 @@ def _write(container: Container, job: Job) -> Made:
         job.note("this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov")
         job = job._replace(clip=matted(job.clip, (0, 0, 0, 255)))
     codec = (container.alpha if job.clip.transparent else container.opaque)[job.settings.quality]
+    if job.clip.scale > 1:
+        codec = codec.enlarged or codec
     if codec.note:
         job.note(codec.note)
     size = width, height = scaled_size(job.clip)

@@ -30,7 +30,7 @@ def write(
     formats: Mapping[str, Format] = FORMATS,
 ) -> list[Written]:
     """Check every destination and option, then write. All of the files appear together, or none does."""
-    _check(clip, jobs)
+    _check(clip, destinations, jobs)
     _keep_freed_memory()
     settings = resolve(options, clip)
     clip = recolored(clip, options)
@@ -49,7 +49,9 @@ def write(
     return [_report(job, *results[index]) for index, (job, _) in enumerate(planned)]
 
 
-def _check(clip: Clip, jobs: int | None) -> None:
+def _check(clip: Clip, destinations: Sequence[PathLike], jobs: int | None) -> None:
+    if destinations.count("-") > 1:
+        raise AnimkitError("-: is named twice; there is only one standard output")
     if jobs is not None and jobs < 1:
         raise AnimkitError(f"jobs: {jobs} is too low; the least is 1")
     with at(clip.name):

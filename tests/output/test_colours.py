@@ -1,0 +1,126 @@
+"""Too many colours for a GIF, users' palettes, dither and mattes."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import picture, read, spell
+from pictures import save as save_picture
+
+from animkit import AnimkitError
+
+
+def sunset(count):
+    """A still gradient of thousands of colours, and a moving one on a flat band."""
+    y, x = np.mgrid[:48, :96]
+    frames = np.array([np.dstack([x * 2.6, y * 5, 255 - x - y * 2, x * 0 + 255])] * count, np.uint8)
+    frames[:, 32:, :, :3] = (13, 17, 40)
+    for number, frame in enumerate(frames):
+        frame[36:44, number * 8 : number * 8 + 8, :3] = frames[0, 8:16, 80:88, 2::-1] + number
+    return frames
+
+
+def error(shown, frames):
+    return np.mean((shown[..., :3].astype(float) - frames[..., :3]) ** 2)
+
+
+def test_many_colours_share_one_palette_that_never_flickers(save, play):
+    frames = sunset(8)
+    assert "255 colours" in save(frames, "a.gif").notes[0]
+    shown = play("a.gif").frames
+    pairs = np.unique(np.concatenate([frames, shown], axis=-1).view(np.uint64))
+    assert len(pairs) == len(np.unique(frames.view(np.uint32)))
+    assert len(np.unique(shown.view(np.uint32))) <= 255
+    assert (shown[:, 47] == (13, 17, 40, 255)).all()
+
+
+def test_the_palette_is_as_faithful_as_ffmpegs(save, play, ffmpeg):
+    frames = sunset(8)
+    save(frames, "a.gif")
+    save(frames, "f%d.png")
+    ffmpeg("-i", "f%d.png", "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none", "theirs.gif")
+    assert error(play("a.gif").frames, frames) <= error(play("theirs.gif").frames, frames)
+
+
+def test_a_colour_of_one_late_frame_is_kept(save, play):
+    frames = sunset(8)
+    frames[6, :8, :8] = (0, 255, 0, 255)
+    save(frames, "a.gif")
+    assert spell(play("a.gif").frames[6, :1, :1]) == "g"
+
+
+def test_pixels_do_not_depend_on_jobs(save):
+    for jobs in 1, 3:
+        save(sunset(6), f"{jobs}.gif", jobs=jobs, dither="ordered")
+    assert Path("1.gif").read_bytes() == Path("3.gif").read_bytes()
+
+
+def test_holes_survive_a_reduced_palette(save, play):
+    frames = sunset(2)
+    frames[1, 5:9] = 0
+    save(frames, "a.gif")
+    assert np.array_equal(play("a.gif").frames[..., 3], frames[..., 3])
+
+
+def test_a_gif_that_cannot_be_lossless_is_refused(save):
+    with pytest.raises(AnimkitError, match="over 256 colours"):
+        save(sunset(2), "a.gif", quality="lossless")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.hex", "\ufeffFF0000\r\n#0000ff\r\n\r\n000000"),
+        (
+            "p.GPL",
+            "GIMP Palette\nName: Café\nColumns: 3\n# note\n255   0   0\tRed\n  0   0 255 Blue\n0 0 0\n",
+        ),
+        ("p.pal", "JASC-PAL\n0100\n3\n255 0 0\n0 0 255\n0 0 0\n"),
+        ("p.txt", "; Paint.NET\nFFFF0000\nFF0000FF\nFF000000\n"),
+        ("p.png", None),
+    ],
+)
+def test_a_palette_gives_the_nearest_colours_and_keeps_alpha(save, name, text):
+    Path(name).write_bytes(text.encode()) if text else save_picture(name, "rb k.")
+    save(
+        [[[(200, 30, 9, 255), (20, 90, 180, 255), (40, 40, 40, 255), (0, 0, 0, 0), (250, 0, 9, 77)]]],
+        "a.png",
+        palette=name,
+    )
+    assert spell(read("a.png")) == "rbk.?"
+    assert read("a.png")[0, 4].tolist() == [255, 0, 0, 77]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "fault"),
+    [
+        ("p.hex", "ff0000\nff00zz", "line 2"),
+        ("p.hex", "ff0000\n#f00", "line 2"),
+        ("p.gpl", "300 0 0", "line 1"),
+        ("p.hex", "", "0 colours"),
+        ("p.hex", "\n".join(f"{n:06x}" for n in range(257)), "257 colours"),
+        ("p.png", "junk", "cannot be read"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_palette_is_named(save, name, text, fault):
+    Path(name).write_text(text)
+    with pytest.raises(AnimkitError, match=f"palette: {name}: .*{fault}"):
+        save([picture("r")], "a.gif", palette=name)
+
+
+def test_ordered_dither_keeps_the_mean_stays_still_and_spares_exact_colours(save, play):
+    Path("p.hex").write_text("000000\nffffff\nff0000")
+    frames = np.zeros((2, 16, 24, 4), np.uint8) + np.uint8([64, 64, 64, 255])
+    frames[0, :, 16:], frames[1, :, 16:] = (255, 0, 0, 255), (255, 255, 255, 255)
+    save(frames, "a.gif", palette="p.hex", dither="ordered")
+    shown = play("a.gif").frames
+    assert shown[0, :, :16, :3].mean(axis=(0, 1)) == pytest.approx([64] * 3, abs=2)
+    assert np.array_equal(shown[0, :, :16], shown[1, :, :16])
+    assert np.array_equal(shown[:, :, 16:], frames[:, :, 16:])
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "a.webp", "a.apng"])
+def test_a_matte_goes_behind_the_scene(save, name):
+    save([[[(0, 0, 0, 0), (255, 0, 0, 51), (0, 255, 0, 255)]]], name, matte="blue")
+    assert read(name).tolist() == [[[0, 0, 255, 255], [51, 0, 204, 255], [0, 255, 0, 255]]]
