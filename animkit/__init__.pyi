@@ -25,6 +25,7 @@ from .review.reels import Reel as Reel
 from .review.reels import merge_reels as merge_reels
 from .review.reels import reel as reel
 from .scene.overrides import parse_setting as parse_setting
+from .scene.reference import json_schema as json_schema
 from .scene.sources import list_presets as list_presets
 from .scene.sources import read_spec as read_spec
 from .scene.spec import Camera as Camera

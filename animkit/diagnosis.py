@@ -32,13 +32,6 @@ def explain(data: Any, kind: type) -> AnimkitError | None:
     return None
 
 
-def alternatives(kind: types.Type) -> list[types.Type]:
-    """The members of a union; any other type alone."""
-    if isinstance(kind, types.UnionType):
-        return [member for part in kind.types for member in alternatives(part)]
-    return [kind]
-
-
 def wording(kind: types.Type) -> str:
     """A type as the reference and the errors name it."""
     match kind:
@@ -47,7 +40,7 @@ def wording(kind: types.Type) -> str:
         case types.Metadata():
             return wording(kind.type)
         case types.UnionType():
-            members = [member for member in alternatives(kind) if not isinstance(member, types.NoneType)]
+            members = [member for member in kind.types if not isinstance(member, types.NoneType)]
             return " or ".join(dict.fromkeys(map(wording, members)))
         case types.LiteralType():
             return " or ".join(json.dumps(value) for value in kind.values)
@@ -58,14 +51,15 @@ def wording(kind: types.Type) -> str:
     return _SCALARS[type(kind)][1] if type(kind) in _SCALARS else "a table"
 
 
-def _bare(kind: types.Type) -> list[types.Type]:
+def bare(kind: types.Type) -> list[types.Type]:
+    """The members of a union, or any other type alone, without their titles."""
     if isinstance(kind, types.Metadata):
-        return _bare(kind.type)
-    return [t for part in kind.types for t in _bare(part)] if isinstance(kind, types.UnionType) else [kind]
+        return bare(kind.type)
+    return [t for part in kind.types for t in bare(part)] if isinstance(kind, types.UnionType) else [kind]
 
 
 def _check(value: Any, kind: types.Type, place: str) -> None:
-    options = _bare(kind)
+    options = bare(kind)
     structs = [option for option in options if isinstance(option, types.StructType)]
     if structs and isinstance(value, dict):
         return _check_table(value, structs, place)

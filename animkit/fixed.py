@@ -33,7 +33,8 @@ def times(value: Whole, factor: Whole | int) -> Whole:
 def ratio(part: Ints, whole: Ints | int) -> Ints:
     """`part` / `whole` in fixed point, rounded down. Long division keeps it inside 64 bits."""
     high, rest = np.divmod(part * 4800, whole)
-    return high * 4500 + rest * 4500 // whole
+    quotient: Ints = high * 4500 + rest * 4500 // whole
+    return quotient
 
 
 def length(x: Ints, y: Ints) -> Ints:

@@ -18,7 +18,7 @@ def folded(name: str) -> str:
 def natural(path: PathLike) -> tuple[list[str | int], str]:
     """A sort key that puts "run_2" before "run_10"."""
     text = os.fspath(path)
-    parts = re.split(r"([0-9]+)", folded(text))
+    parts = re.split(r"([0-9]{1,100})", folded(text))
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], text
 
 

@@ -19,7 +19,7 @@ from .scene.opening import Source, open_scene, output_options
 
 if TYPE_CHECKING:
     from .engine.census import Actor
-    from .output.job import Written
+    from .output.job import Job, Made, Written
 
 Frames = range | slice | None
 
@@ -62,7 +62,7 @@ def load(
     if scene.spec.seamless:
         from .engine.looping import make_seamless
 
-        scene = make_seamless(scene, draw)
+        scene = make_seamless(scene, Rasterizer(scene.size, scene.background, scene.grain).draw)
     return Scene(**structs.asdict(scene))
 
 
@@ -133,7 +133,7 @@ def render(
     if not outputs:
         raise AnimkitError('nothing to write; name a file, such as "out.gif"')
     scene = load(scene)
-    formats = {**FORMATS, ".json": Format(_write_sheet)}
+    formats = {**FORMATS, ".json": Format(_write_sheet, FORMATS[".png"].options)}
     settings = output_options(scene.spec, options)
     return write(
         clip(scene, frames, progress),
@@ -146,7 +146,7 @@ def render(
     )
 
 
-def _write_sheet(job: Any) -> Any:
+def _write_sheet(job: "Job") -> "Made":
     from .atlas.sheet import write
 
     return write(job)

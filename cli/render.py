@@ -81,7 +81,7 @@ def command(
     writing = {key: options.pop(key) for key in _OUTPUT_KEYS}
     loaded = animkit.load(scene, **options)
     for note in loaded.notes:
-        click.echo(f"seamless: {note}", err=True)
+        click.echo(note, err=True)
     with click.progressbar(
         length=1000, label=loaded.name, file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:

@@ -76,7 +76,7 @@ class Actors:
         return self._rows[kinds]
 
     def living(self, rows: Ints) -> Ints:
-        return rows[self.dies[rows] != REMOVED]
+        return rows.compress(self.dies[rows] != REMOVED)
 
     def keep(self, kept: Mask) -> "Actors":
         rows = np.flatnonzero(kept)

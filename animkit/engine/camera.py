@@ -6,7 +6,7 @@ import numpy as np
 
 from ..fixed import ONE, snap, times
 from ..pixels import Ints, Rect
-from ..scene.model import Scene
+from ..scene.model import Following, Scene
 from ..transform import view
 from .moment import Moment
 
@@ -36,8 +36,18 @@ class Camera:
 
     def plan(self, moment: Moment) -> None:
         """Call once a tick, after the actors have been planned."""
-        if not (following := self._scene.following):
-            return
+        scene, actors, row = self._scene, moment.actors, moment.catalog.camera
+        if scene.following:
+            self._follow(scene.following, moment)
+        elif scene.camera_bounds and row not in moment.catalog.keyed.get("position", ()):
+            # It stops at the edge, so that it moves as soon as it turns back.
+            low, high = (
+                end * ONE // scene.grain for end in self._room(scene.camera_bounds, self._view(moment)[1])
+            )
+            position, step = actors.position[:, row], actors.step[:, row]
+            step[...] = np.where(step, (position.clip(low, high) + step).clip(low, high) - position, 0)
+
+    def _follow(self, following: Following, moment: Moment) -> None:
         actors = moment.actors
         rows = actors.living(actors.rows(following.targets))
         self._target = row = int(rows[0]) if len(rows) else None
@@ -61,13 +71,21 @@ class Camera:
             target = self._expected if self._target is None else moment.position[:, self._target]
             lag = self._lag + times(self._next_lag - self._lag, moment.share)
             position = position + (snap(target * grain) + snap(lag * grain) + self._centering * grain) * ONE
-        zoom = max(int(moment["zoom"][0, row]), ONE // 10)
-        seen = view((scene.size[0] * grain, scene.size[1] * grain), zoom)
+        zoom, seen = self._view(moment)
         if scene.camera_bounds:
-            corner, span = np.array(scene.camera_bounds).reshape(2, 2) * grain
-            room = span - seen[2:]
-            low = corner - seen[:2] + np.minimum(room, 0) // 2  # Bounds smaller than the view are centred.
-            high = low + np.maximum(room, 0)
+            low, high = self._room(scene.camera_bounds, seen)
             position = position.clip(low * ONE, high * ONE)
             shake = tuple((snap(position) - (snap(position) - shake).clip(low, high)).tolist())
         return Shot(tuple(position.tolist()), shake, zoom, seen)
+
+    def _view(self, moment: Moment) -> tuple[int, Rect]:
+        (width, height), grain = self._scene.size, self._scene.grain
+        zoom = max(int(moment["zoom"][0, moment.catalog.camera]), ONE // 10)
+        return zoom, view((width * grain, height * grain), zoom)
+
+    def _room(self, bounds: Rect, seen: Rect) -> tuple[Ints, Ints]:
+        """The least and the greatest position that show nothing outside the bounds."""
+        corner, span = np.array(bounds).reshape(2, 2) * self._scene.grain
+        room = span - seen[2:]
+        low = corner - seen[:2] + np.minimum(room, 0) // 2  # Bounds smaller than the view are centred.
+        return low, low + np.maximum(room, 0)

@@ -42,9 +42,10 @@ class Collider:
     def contacts(self, moment: Moment, ones: Ints, others: Ints | None, shape: str) -> Contacts:
         """Without `others`, the `ones` meet each other."""
         corner, size = moment.box
+        solid = (size[0] > 0) & (size[1] > 0)
         end = snap(moment.position) + corner
         start = snap(moment.position - moment.actors.travel) + corner
-        swept = np.vstack([np.minimum(start, end), np.maximum(start, end) + size * size.all(axis=0)])
+        swept = np.vstack([np.minimum(start, end), np.maximum(start, end) + size * solid])
         try:
             i, j = overlaps(
                 swept.take(ones, axis=1), None if others is None else swept.take(others, axis=1), _MOST_PAIRS
@@ -56,7 +57,7 @@ class Collider:
         path = end.take(other, axis=1) - end.take(one, axis=1) - first
         when = np.full(len(one), -1)
         # Walk each pair's relative path a pixel at a time, never diagonally, so that nothing slips through.
-        counts = (abs(path[0]) + abs(path[1]) + 1) * (size.all(axis=0)[one] & size.all(axis=0)[other])
+        counts = (abs(path[0]) + abs(path[1]) + 1) * (solid[one] & solid[other])
         splits = counts.cumsum().searchsorted(np.arange(_STEPS_AT_ONCE, counts.sum(), _STEPS_AT_ONCE))
         for pairs in np.split(np.arange(len(one)), splits):
             pair, step = spread(counts[pairs])

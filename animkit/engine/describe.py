@@ -12,10 +12,11 @@ from ..cell import Cell
 from ..drawlist import WHITE, DrawList, Draws
 from ..errors import AnimkitError, at
 from ..fixed import ONE, snap
-from ..pixels import BLENDS, Blend, Ints, Rect, as_words, normalized
+from ..pixels import BLENDS, Blend, Ints, as_words, normalized
 from ..scene import model
 from .moment import Moment
 from .stage import Look, Stage
+from .tiles import tile_draws
 from .world import World
 
 SCREEN = "(screen)"
@@ -100,29 +101,6 @@ def _stars(stars: model.Stars, stage: Stage) -> Iterator[Draws]:
         )
 
 
-def _tiles(tiles: model.Tiles, stage: Stage) -> Iterator[Draws]:
-    from .tiles import describe as describe_tiles
-
-    grain, (left, top, width, height) = stage.grain, stage.shot.view
-    (x, fine_x), (y, fine_y) = (divmod(at, grain) for at in stage.place())
-    # Fine positions can bring one more pixel into view on each side.
-    spare = int(grain > 1)
-    view: Rect = (
-        left // grain - spare,
-        top // grain - spare,
-        width // grain + 3 * spare,
-        height // grain + 3 * spare,
-    )
-    own = stage.moment.position[:, stage.index].tolist()
-    camera_x, camera_y = (
-        snap(camera // grain) - snap(at) for camera, at in zip(stage.camera, own, strict=True)
-    )
-    seconds = Fraction(stage.world.looped(stage.moment.now), stage.world.scene.clock.second) * tiles.pace
-    for draws in describe_tiles(tiles.map, stage.layer.name, seconds, (x, y), (camera_x, camera_y), view):
-        painted = stage.painted(draws._replace(x=draws.x * grain + fine_x, y=draws.y * grain + fine_y))
-        yield painted if draws.blend == "normal" else painted._replace(blend=draws.blend)
-
-
 def _custom(custom: model.Custom, stage: Stage) -> Iterator[Draws]:
     scene = stage.world.scene
     lead = scene.loop.lead * scene.clock.tick if scene.loop else 0
@@ -140,6 +118,6 @@ _CONTENTS: dict[type, Callable[[Any, Stage], Iterator[Draws]]] = {
     model.Picture: _picture,
     model.Sprites: _sprites,
     model.Stars: _stars,
-    model.Tiles: _tiles,
+    model.Tiles: tile_draws,
     model.Custom: _custom,
 }

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import limits
 from ..overlaps import spread
 from ..pixels import Ints
 from ..scene import model
@@ -32,20 +31,16 @@ class Firing:
     def run(self) -> None:
         rule, world = self.rule, self.world
         if isinstance(rule.trigger, model.Timer):
-            # Effects are cued up to a tick ahead, so that frames between ticks show them on time.
-            for start in self._times(world.now, world.now + world.scene.clock.tick) if rule.effects else ():
-                self._start_effects(start)
-            count = len(self._times(world.now - world.scene.clock.tick + 1, world.now + 1))
-            limits.ACTORS.check(count)
-            self.sides = np.zeros((0, count), np.int64)
+            self.sides = self._timed(rule.trigger)
         else:
+            now = world.looped(world.now)
+            self._fired *= now > 0  # A seamless clip counts afresh in each loop.
             found = (
-                self._collided(rule.trigger)
-                if isinstance(rule.trigger, model.Collision)
-                else self._ended(rule.trigger)
+                self._ended(rule.trigger)
+                if isinstance(rule.trigger, model.Ending)
+                else self._collided(rule.trigger)
             )
-            active = rule.window[0] <= world.looped(world.now) < rule.window[1]
-            self.sides = found[:, : (rule.times - self._fired) * active]
+            self.sides = found[:, : (rule.times - self._fired) * (rule.window[0] <= now < rule.window[1])]
             self._fired += self.sides.shape[1]
             if self.sides.size:
                 self._start_effects(world.now)
@@ -54,13 +49,20 @@ class Firing:
             for index, action in enumerate(rule.actions):
                 _ACTIONS[type(action)](action, self, mix(luck, index))
 
-    def _times(self, start: int, end: int) -> range:
-        """When a timer goes off, from `start` up to `end`."""
-        rule, timer = self.rule, self.rule.trigger
-        assert isinstance(timer, model.Timer)
-        lap = end - 1 - self.world.looped(end - 1)
+    def _timed(self, timer: model.Timer) -> Ints:
+        """No sides, as many times as the timer went off since the last tick."""
+        now, tick = self.world.now, self.world.scene.clock.tick
+        # Effects are cued up to a tick ahead, so that frames between ticks show them on time.
+        for start in self._alarms(timer, now, now + tick)[:1] if self.rule.effects else ():
+            self._start_effects(start)
+        count = len(self._alarms(timer, max(now - tick + 1, 0), now)) + len(self._alarms(timer, now, now + 1))
+        return np.zeros((0, count), np.int64)
+
+    def _alarms(self, timer: model.Timer, start: int, end: int) -> range:
+        """When a timer goes off from `start` up to `end`, which lie in one loop."""
+        lap = start - self.world.looped(start)
         first, every = lap + timer.first, timer.every or 1
-        stop = min(end, lap + rule.window[1], first + every * (rule.times if timer.every else 1))
+        stop = min(end, lap + self.rule.window[1], first + every * (self.rule.times if timer.every else 1))
         return range(first + max(0, -((first - start) // every)) * every, stop, every)
 
     def _start_effects(self, start: int) -> None:

@@ -18,6 +18,7 @@ from .collisions import Collider
 from .edges import EDGES, Arrival, wrapped
 from .events import Firing
 from .facing import face
+from .fitting import fit_world
 from .luck import Luck, mix, pick, seeded
 from .moment import Coat, Moment
 from .screen import Screen
@@ -51,6 +52,8 @@ class World:
         self._serial = 0
         self.actors = newborn(scene, 0, np.zeros(0, np.uint64), np.zeros((2, 0), np.int64), 0)
         self.add([self._first_litter(kind) for kind in range(len(scene.kinds))])
+        self.cycles = fit_world(self, scene.loop.ticks) if scene.loop else []
+        """What was fitted to a seamless clip's loop."""
         self._tick()
 
     def _first_litter(self, index: int) -> Litter:
@@ -171,5 +174,5 @@ class World:
         if only_outside:
             outside = (place <= 0) | (place + size >= span)
             rows = rows[(outside[0] | outside[1])[rows]]
-        columns = (values.take(rows, axis=1) for values in (place, size, span))
-        return Arrival(actors, rows, *columns, self.now + self.scene.clock.tick)
+        place, size, span = (values.take(rows, axis=1) for values in (place, size, span))
+        return Arrival(actors, rows, place, size, span, self.now + self.scene.clock.tick)

@@ -74,7 +74,9 @@ def _map(path: Path, layers: Sequence[str] | None, top: Mapping[str, Any]) -> di
         "size": tilemap.size,
         "background": format_color(tilemap.background) if tilemap.background else "transparent",
         "seconds": f"{min(tilemap.cycle, 60)}s" if tilemap.cycle else "1 tick",
-        "layer": [{"type": "tilemap", "path": str(path), "layers": layers}],
+        "layer": [
+            {"type": "tilemap", "path": str(path), "layers": layers, "position": [-n for n in tilemap.corner]}
+        ],
     }
     if "size" in top:
         room = [side - view for side, view in zip(tilemap.size, top["size"], strict=False)]

@@ -57,6 +57,7 @@ def _tilemap(table: TilemapLayer, library: Library, size: Size) -> Resolved:
 
     tilemap = read_map(find(table.path, library.folder), table.layers)
     library.files += tilemap.files
+    library.notes += tilemap.notices
     return Tiles(tilemap), 0
 
 

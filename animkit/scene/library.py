@@ -35,6 +35,7 @@ class Library:
         self.cell_art: list[str | None] = []
         self.reels: list[Reel] = []
         self.files: list[Path] = []
+        self.notes: list[str] = []
         self.arts: dict[str, Art] = {}
         self._shelves: dict[tuple[str, object], Shelved] = {}
         self._reels: dict[tuple[object, ...], int] = {}

@@ -21,11 +21,7 @@ if TYPE_CHECKING:
     from ..art.tilemap import TileMap
 
 
-class Frozen(Struct, frozen=True, eq=False):
-    pass
-
-
-class Track(Frozen):
+class Track(Struct, frozen=True):
     """One property's keyframes. The first is at time 0."""
 
     times: tuple[int, ...]
@@ -33,7 +29,7 @@ class Track(Frozen):
     eases: tuple[Ease, ...]
 
 
-class Keyframes(Frozen):
+class Keyframes(Struct, frozen=True):
     tracks: Mapping[str, Track]
     of_life: bool
     """The times are fixed-point shares of the actor's life."""
@@ -41,7 +37,7 @@ class Keyframes(Frozen):
     loop: bool
 
 
-class Reel(Frozen):
+class Reel(Struct, frozen=True):
     """An animation as one kind of actor plays it. Frame `i` ends after `ends[i]` beats."""
 
     name: str | None
@@ -49,21 +45,23 @@ class Reel(Frozen):
     ends: tuple[int, ...]
     beat: Spread
     loop: bool
+    fitted: int = 0
+    """A length of time in which it must play a whole number of times."""
 
 
-class HeldKeys(Frozen):
+class HeldKeys(Struct, frozen=True):
     speed: Spread
     ends: tuple[int, ...]
     directions: tuple[tuple[int, int], ...]
 
 
-class Wandering(Frozen):
+class Wandering(Struct, frozen=True):
     speed: Spread
     turn: Spread
     directions: int
 
 
-class Chasing(Frozen):
+class Chasing(Struct, frozen=True):
     targets: tuple[int, ...]
     speed: Value
 
@@ -71,7 +69,7 @@ class Chasing(Frozen):
 Steering = HeldKeys | Wandering | Chasing
 
 
-class Kind(Frozen, kw_only=True):
+class Kind(Struct, frozen=True, kw_only=True):
     """A template for actors. Each layer and the camera is one actor of a kind of its own."""
 
     name: str
@@ -97,17 +95,17 @@ class Kind(Frozen, kw_only=True):
     shown: tuple[int, int] = (0, NEVER)
 
 
-class Picture(Frozen):
+class Picture(Struct, frozen=True):
     """The layer's own actor, drawn once or repeated along each axis."""
 
     repeat: tuple[bool, bool]
 
 
-class Sprites(Frozen):
+class Sprites(Struct, frozen=True):
     sort: bool
 
 
-class Stars(Frozen):
+class Stars(Struct, frozen=True):
     count: int
     brightness: Spread
     twinkle: int
@@ -115,20 +113,20 @@ class Stars(Frozen):
     approach: int | None
 
 
-class Tiles(Frozen):
+class Tiles(Struct, frozen=True):
     map: "TileMap"
     pace: Fraction = Fraction(1)
     """How fast its animated tiles play."""
 
 
-class Custom(Frozen):
+class Custom(Struct, frozen=True):
     draw: Callable[[Fraction, int], Pixels]
 
 
 Content = Picture | Sprites | Stars | Tiles | Custom
 
 
-class Layer(Frozen):
+class Layer(Struct, frozen=True):
     name: str
     """Unique in the scene."""
     parallax: tuple[int, int]
@@ -136,64 +134,64 @@ class Layer(Frozen):
     content: Content
 
 
-class Following(Frozen):
+class Following(Struct, frozen=True):
     targets: tuple[int, ...]
     smoothing: int
 
 
-class Group(Frozen):
+class Group(Struct, frozen=True):
     """The actors of some kinds; or, in an action, those on the given sides of the trigger."""
 
     kinds: tuple[int, ...]
     sides: tuple[int, ...] = ()
 
 
-class Timer(Frozen):
+class Timer(Struct, frozen=True):
     first: int
     every: int | None
 
 
-class Collision(Frozen):
+class Collision(Struct, frozen=True):
     groups: tuple[Group, Group]
     shape: str
 
 
-class Ending(Frozen):
+class Ending(Struct, frozen=True):
     group: Group
     animation: str | None
 
 
-class Spawning(Frozen):
+class Spawning(Struct, frozen=True):
     kind: int
     count: Spread
     on: Group | None
     offset: Value
 
 
-class Playing(Frozen):
+class Playing(Struct, frozen=True):
     group: Group
     reels: Mapping[int, int]
     """By kind."""
 
 
-class Setting(Frozen):
+class Setting(Struct, frozen=True):
     group: Group
     values: Mapping[str, Value]
     duration: int | None
 
 
-class Removing(Frozen):
+class Removing(Struct, frozen=True):
     group: Group
 
 
-class Shaking(Frozen):
+class Shaking(Struct, frozen=True):
     strength: int
     duration: int
     period: int | None
     """Of smooth noise."""
 
 
-class Washing(Frozen):
+class Washing(Struct, frozen=True):
     color: Color
     duration: int
     style: Literal["flash", "in", "out"]
@@ -202,7 +200,7 @@ class Washing(Frozen):
 Action = Spawning | Playing | Setting | Removing
 
 
-class Rule(Frozen):
+class Rule(Struct, frozen=True):
     """An event."""
 
     name: str
@@ -214,13 +212,13 @@ class Rule(Frozen):
     effects: tuple[Shaking | Washing, ...]
 
 
-class Loop(Frozen):
+class Loop(Struct, frozen=True):
     ticks: int
     lead: int
     """Ticks that are simulated before frame 0, so that streams are in full flow. Whole loops."""
 
 
-class Scene(Frozen, kw_only=True):
+class Scene(Struct, frozen=True, eq=False, kw_only=True):
     """A scene that is ready to play."""
 
     name: str
@@ -252,7 +250,7 @@ class Scene(Frozen, kw_only=True):
     rules: tuple[Rule, ...]
     loop: Loop | None = None
     notes: tuple[str, ...] = ()
-    """What was changed to make it loop."""
+    """What the user should know, such as the changes that made it loop."""
 
     @property
     def seconds(self) -> Fraction:

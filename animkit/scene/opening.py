@@ -9,7 +9,7 @@ from typing import Any
 from ..art.load import Loader
 from ..errors import AnimkitError, at
 from ..options import Output
-from ..paths import PathLike, find
+from ..paths import PathLike, find, natural
 from ..tables import convert, plain
 from .model import Scene
 from .overrides import override
@@ -36,6 +36,7 @@ def open_scene(
         name, data = "scene", plain(source)
     else:
         paths = [os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)]
+        paths.sort(key=natural)  # A shell expands walk_*.png as 1, 10, 2.
         files = [scene_file(path) for path in paths]
         if not paths or (len(paths) > 1 and any(files)):
             raise AnimkitError("name one scene, or the frames of one animation; `reel` takes several scenes")

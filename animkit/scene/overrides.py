@@ -77,7 +77,7 @@ def _children(parent: Any, step: str, data: Table) -> list[Any]:
         return [parent[_index(parent, step)]] if step.isdecimal() else _named(_tables(parent), step)
     if not isinstance(parent, dict):
         return [None]
-    if parent is data.get("art") and step not in parent:
+    if step not in parent and id(parent) == id(data.get("art")):
         raise AnimkitError(f'unknown art "{step}"; {suggest(step, parent)}')
     if parent.get(step) is None:
         parent[step] = {}

@@ -70,6 +70,7 @@ def resolve(spec: Spec, name: str, file: Path | None, loader: Loader | None = No
         following=following,
         camera_bounds=spec.camera.bounds,
         rules=rules,
+        notes=tuple(dict.fromkeys(library.notes)),
     )
 
 

@@ -25,7 +25,7 @@ def scene_file(source: PathLike) -> Path | None:
     if text.strip().lower().endswith(".toml"):
         return find(text)
     if not any(mark in text for mark in "./\\*%") and not os.path.exists(text):  # noqa: PTH110
-        names = [*list_presets(), *(path.name for path in Path().glob("*.toml"))]
+        names = [*list_presets(), *[f"{text}.toml"] * os.path.exists(f"{text}.toml")]  # noqa: PTH110
         raise AnimkitError(f"{text}: is neither a preset nor a file; {suggest(text, names)}")
     return None
 

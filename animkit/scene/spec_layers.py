@@ -80,7 +80,7 @@ class TextLayer(MadeLayer, kw_only=True, tag="text"):
     text: str
     """A character that the font lacks is an error."""
     font: str | None = None
-    """A TrueType, OpenType or BMFont (`.fnt`) file, or art with a cell a character. The default is bundled."""
+    """A `.ttf`, `.otf` or BMFont `.fnt` file, or art with a cell a character. The default is bundled."""
     font_size: Positive | None = None
     """Pixels, for a TrueType or OpenType font. The default is 16."""
     smooth: bool = False

@@ -8,7 +8,7 @@ from ..art import fonts
 from ..cell import Cell
 from ..errors import AnimkitError, at
 from ..paths import find
-from ..pixels import as_pixels, as_words, normalized, tinted, to_word
+from ..pixels import OPAQUE, as_pixels, as_words, normalized, tinted, to_word
 from ..units import parse_color
 from .library import Library
 from .spec_layers import TextLayer
@@ -47,7 +47,7 @@ def _word(table: TextLayer, key: str) -> int:
 
 def _backed(text: Cell, offsets: list[tuple[int, int]], color: int) -> Cell:
     """The text on its own silhouette, repeated at some offsets."""
-    silhouette = text._replace(source=as_pixels(as_words(text.pixels) | 0xFFFFFF))
+    silhouette = text._replace(source=as_pixels(as_words(text.pixels) | ~OPAQUE))
     back = fonts.collage([(silhouette, x, y) for x, y in offsets])
     back = back._replace(source=as_pixels(tinted(as_words(back.pixels), color)))
     return fonts.collage([(back, 0, 0), (text, 0, 0)])

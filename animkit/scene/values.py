@@ -124,7 +124,7 @@ def _channels(value: str | Range, purpose: str) -> Value:
 
 
 def _flips(value: str) -> Value:
-    return tuple(Spread(*[ONE * (axis in value)] * 2) for axis in "xy")
+    return tuple(Spread(flip, flip) for flip in (ONE * (axis in value) for axis in "xy"))
 
 
 _PARSERS: dict[str, Callable[[Any, Clock, str], Value]] = {
