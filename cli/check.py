@@ -1,0 +1,50 @@
+"""`animkit check`."""
+
+from collections import Counter
+
+import click
+
+import animkit
+
+from .batch import notify
+
+
+def _show(result: "animkit.Checked") -> None:
+    if result.status == "broken":
+        click.echo(f"error: {result.summary}", err=True)
+    else:
+        click.echo(result)
+    notify(result.name, result.notes)
+
+
+@click.command("check", short_help="Compare scenes with their recorded frames.")
+@click.argument("scenes", nargs=-1, required=True, type=click.Path())
+@click.option("--update", is_flag=True, help="Record the frames as they are now.")
+@click.option("-o", "--output", type=click.Path(), metavar="DIR", help="Write before and after, from git.")
+@click.option("--junit", type=click.Path(), metavar="FILE", help="Write the results as JUnit XML.")
+@click.option("--force", is_flag=True, help="Replace files that animkit did not make.")
+def command(
+    scenes: tuple[str, ...], update: bool, output: str | None, junit: str | None, force: bool
+) -> None:
+    """Compare every frame with the lock beside the scene, and say what changed it.
+
+    SCENES are scene files, presets, art files, folders or quoted patterns. The exit status is 0 if all
+    are the same, 1 if any changed or was never recorded, and 2 if any is broken.
+
+    \b
+    Examples:
+      animkit check scenes/ --update
+      animkit check scenes/ -o changes/ --junit checks.xml
+    """
+    results = animkit.check(*scenes, update=update, output=output, junit=junit, force=force, progress=_show)
+    counts = Counter(result.status for result in results)
+    if len(results) > 1:
+        click.echo(", ".join(f"{count} {status}" for status, count in counts.items()), err=True)
+    if counts["changed"]:
+        see = (
+            f"see {click.format_filename(output).rstrip('/')}/index.html"
+            if output
+            else "add -o DIR to see it"
+        )
+        click.echo(f"{see}; if the change is meant, record it with --update", err=True)
+    raise click.exceptions.Exit(2 if counts["broken"] else int(not all(result.passed for result in results)))

@@ -1,0 +1,48 @@
+"""`animkit diff`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import animkit
+
+from .batch import force_option, notify
+from .sheet_options import sheet_options
+
+
+def _show(result: "animkit.Difference") -> None:
+    if result.status == "broken":
+        click.echo(f"error: {result.summary}", err=True)
+    else:
+        click.echo(result)
+    notify(result.name, result.notes)
+
+
+@click.command("diff", short_help="Show what changed since a git revision.")
+@click.argument("scenes", nargs=-1, required=True, type=click.Path())
+@click.option("--against", default="HEAD", metavar="REV", help="A commit, branch or tag. [default: HEAD]")
+@click.option(
+    "-o", "--output", type=click.Path(), metavar="DIR", help="Write the pictures and the page here."
+)
+@click.option("--url", metavar="URL", help="Where DIR will be published, for the Markdown's pictures.")
+@click.option("--exit-code", is_flag=True, help="Exit 1 if anything changed.")
+@force_option
+@sheet_options
+def command(scenes: tuple[str, ...], output: str | None, exit_code: bool, **options: Any) -> None:
+    """Compare scenes or art with the way they were at a git revision. The work tree is not touched.
+
+    SCENES are scene files, art files, folders or quoted patterns. DIR gets before, after and difference
+    as animations, the changed cells, index.html and summary.md. The options from --crop on say how to
+    cut an art file.
+
+    \b
+    Examples:
+      animkit diff scenes/ --against main -o changes/
+      animkit diff hero.png --grid 8x1 -o changes/
+    """
+    results = animkit.diff(*scenes, output=output, progress=_show, **options)
+    if output:
+        click.echo(f"wrote {Path(output, 'index.html')}", err=True)
+    statuses = {result.status for result in results}
+    raise click.exceptions.Exit(2 if "broken" in statuses else int(exit_code and statuses != {"same"}))
