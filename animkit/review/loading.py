@@ -1,0 +1,25 @@
+"""What the reel and the preview share: both outlive a scene that fails to load."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import AnimkitError
+
+
+def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of `load` that are set. A misspelt one is the caller's TypeError, and no scene's fault."""
+    if given := {key: value for key, value in options.items() if value not in (None, {})}:
+        from inspect import signature
+
+        from ..pipeline import load
+
+        signature(load).bind("", **given)
+    return given
+
+
+def explained(error: Exception, source: object) -> str:
+    if isinstance(error, AnimkitError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return f"{source}: ran out of memory; make it smaller"
+    return f"{source}: {type(error).__name__}: {error}; `animkit render` shows where"
