@@ -10,16 +10,17 @@ import numpy as np
 
 from ..errors import AnimkitError
 from ..pixels import OPAQUE, Pixels, Words, as_pixels, as_words, enlarged
-from ..workers import ordered_map
 from . import lzw
 from .animation import TooManyColors, animate
 from .indexing import Indexed, Indices, indexed
 from .job import Job, Made, scaled_size
 from .patches import Clock, Patch, patches
 from .settings import retouched
+from .sharing import compressed
 
 _CLOCK = Clock(rate=100, shortest=2, longest=65_535)
 _KEEP, _CLEAR = 1, 2  # What becomes of a patch when its time is up.
+_LARGE = 1 << 18  # Renumbering this many pixels takes too long for the few bytes that it saves.
 
 
 def write(job: Job) -> Made:
@@ -49,7 +50,7 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
     file.write(_table(shared))
     if (plays := job.settings.plays) != 1:  # The field counts the repeats after the first play.
         file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(plays - 1, 0)))
-    for image in ordered_map(lambda patch: _image(job, patch, shared), chain([first], stream), job.jobs):
+    for image in compressed(job, partial(_prepare, job, shared), chain([first], stream)):
         file.write(image)
         yield
     file.write(b";")
@@ -72,6 +73,8 @@ def _index(job: Job, words: Words, shared: Words) -> Indexed | None:
         if len(own.colors) == 256:
             return None
         own = own._replace(colors=np.append(own.colors, np.uint32(0)))
+    if words.size > _LARGE and job.settings.quality != "best":
+        return own
     places = own.colors[:, None] == shared
     if np.count_nonzero(places) < len(own.colors) or _bits(own.colors) < _bits(shared) - 1:
         return own
@@ -79,19 +82,21 @@ def _index(job: Job, words: Words, shared: Words) -> Indexed | None:
     return Indexed(shared, np.frombuffer(moved, np.uint8).reshape(words.shape))
 
 
-def _image(job: Job, patch: Patch, shared: Words) -> bytes:
-    best, folder = job.settings.quality == "best", job.files[0].parent
-
-    def quick(found: Indexed) -> bytes:
-        return _block(job, patch, found, shared, partial(lzw.quick, folder=folder))
-
+def _prepare(job: Job, shared: Words, patch: Patch) -> Callable[[], bytes]:
+    best = job.settings.quality == "best"
     fitting = filter(None, (_index(job, words, shared) for words in _candidates(patch, best)))
-    if (found := next(fitting, None)) is None:
+    if (first := next(fitting, None)) is None:
         raise TooManyColors
-    if not best:
-        return quick(found)
-    block, found = min(((quick(each), each) for each in (found, *fitting)), key=lambda pair: len(pair[0]))
-    return min(block, _block(job, patch, found, shared, lzw.thorough), key=len)
+
+    def block(found: Indexed, pack: Callable[[Indices, int], bytes] = lzw.quick) -> bytes:
+        indices, bits = enlarged(found.indices, job.clip.scale), max(_bits(found.colors), 2)
+        return b"".join([_header(job, patch, found, shared), bytes([bits]), pack(indices, bits), b"\0"])
+
+    def smallest() -> bytes:
+        quick, found = min(((block(each), each) for each in (first, *fitting)), key=lambda pair: len(pair[0]))
+        return min(quick, block(found, lzw.thorough), key=len)
+
+    return smallest if best else partial(block, first)
 
 
 def _candidates(patch: Patch, best: bool) -> Iterator[Words]:
@@ -104,13 +109,11 @@ def _candidates(patch: Patch, best: bool) -> Iterator[Words]:
     yield patch.words * patch.changed
 
 
-def _block(
-    job: Job, patch: Patch, found: Indexed, shared: Words, pack: Callable[[Indices, int], bytes]
-) -> bytes:
-    scale, bits = job.clip.scale, _bits(found.colors)
-    indices = enlarged(found.indices, scale)
+def _header(job: Job, patch: Patch, found: Indexed, shared: Words) -> bytes:
+    """The patch's delay, place and colour table."""
     flags = (_CLEAR if patch.cleared else _KEEP) << 2 | (not found.colors.all())
     control = struct.pack("<3sBHBx", b"!\xf9\x04", flags, patch.delay, found.colors.argmin())
-    place = b"," + struct.pack("<4H", patch.x * scale, patch.y * scale, *indices.shape[::-1])
-    table = b"\0" if found.colors is shared else bytes([0x80 | bits - 1]) + _table(found.colors)
-    return b"".join([control, place, table, bytes([max(bits, 2)]), pack(indices, max(bits, 2)), b"\0"])
+    place = b"," + struct.pack("<4H", *patch.box(job.clip.scale))
+    if found.colors is shared:
+        return control + place + b"\0"
+    return control + place + bytes([0x80 | _bits(found.colors) - 1]) + _table(found.colors)

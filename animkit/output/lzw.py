@@ -1,7 +1,6 @@
 """GIF's compression: indices to LZW codes, in blocks of up to 255 bytes."""
 
 import tempfile
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFile
@@ -12,11 +11,11 @@ _WIDEST = 12  # Bits in a code.
 _PATIENCE = 3000  # The bits that a full dictionary may lose before we give up on it.
 
 
-def quick(indices: Indices, bits: int, folder: Path) -> bytes:
+def quick(indices: Indices, bits: int) -> bytes:
     """Pillow's encoder, which lets other threads run only while it writes to a real file."""
     size = indices.shape[1], indices.shape[0]
     image = Image.frombuffer("L", size, indices, "raw", "L", 0, 1)
-    with tempfile.TemporaryFile(buffering=0, dir=folder) as scratch:
+    with tempfile.TemporaryFile(buffering=0) as scratch:
         ImageFile._save(image, scratch, [ImageFile._Tile("gif", (0, 0, *size), 0, ("L", bits))])
         scratch.seek(0)
         return scratch.read()
@@ -82,7 +81,8 @@ class _Dictionary:
 
     def parse(self, start: int, most: int) -> tuple[list[int], int]:
         """Up to `most` codes, and where they stop."""
-        data, codes, parsed = self.data, self._codes, []
+        data, codes = self.data, self._codes
+        parsed: list[int] = []
         while start < len(data) and len(parsed) < most:
             end = longest = self._match(start)
             learning = self._free < 1 << _WIDEST

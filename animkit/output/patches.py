@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clip import Clip
-from ..pixels import OPAQUE, Ints, Mask, Words, as_words
+from ..pixels import OPAQUE, Ints, Mask, Rect, Words, as_words
 from ..units import nearest
 
 _SHORTEST_GAP = 24  # Marking fewer unchanged pixels than this costs more bytes than repeating them.
@@ -33,6 +33,10 @@ class Patch(NamedTuple):
     delay: int
     cleared: bool = False
     """The rectangle turns transparent when its time is up."""
+
+    def box(self, scale: int) -> Rect:
+        height, width = self.words.shape
+        return self.x * scale, self.y * scale, width * scale, height * scale
 
     def marked(self) -> Words:
         """The rectangle, transparent where a long stretch is unchanged."""

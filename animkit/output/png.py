@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Callable
 
 import numpy as np
 from isal import isal_zlib
@@ -55,14 +56,20 @@ def deflate(rows: NDArray[np.uint8], level: int | None) -> bytes:
     return isal_zlib.compress(rows.data, 2) if level is None else zlib.compress(rows.data, level)
 
 
-def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
-    """A whole PNG file. Safe to call from threads."""
+def prepare(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> Callable[[], bytes]:
+    """`encode` in two steps: the array work, and then a call that compresses."""
     words = as_words(np.ascontiguousarray(pixels))
     height, width = words.shape
     few = indexed(words)
     color_type = INDEXED if few else RGB if words.min() >= OPAQUE else RGBA
-    data = deflate(
-        scanlines(few.indices if few else words, color_type, scale), 9 if quality == "best" else None
-    )
     head = header(width * scale, height * scale, color_type, few.colors if few else None)
-    return b"".join([head, chunk(b"IDAT", data), chunk(b"IEND")])
+    rows, level = (
+        scanlines(few.indices if few else words, color_type, scale),
+        9 if quality == "best" else None,
+    )
+    return lambda: b"".join([head, chunk(b"IDAT", deflate(rows, level)), chunk(b"IEND")])
+
+
+def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
+    """A whole PNG file. Safe to call from threads."""
+    return prepare(pixels, scale=scale, quality=quality)()

@@ -1,14 +1,18 @@
 """One PNG, or one for each frame."""
 
 import re
+from collections.abc import Callable
+from math import prod
 from pathlib import Path
 
 from ..errors import AnimkitError
 from ..pixels import Pixels
-from ..workers import ordered_map
 from . import png
 from .formats import NUMBER
 from .job import Job, Made, scaled_size
+from .sharing import compressed
+
+_WORTH_A_THREAD = 1 << 18  # isal compresses fewer pixels than this in less time than a hand-over takes.
 
 
 def write_still(job: Job) -> Made:
@@ -38,9 +42,12 @@ def stage_sequence(job: Job) -> list[Path]:
 
 
 def write_sequence(job: Job) -> Made:
-    def save(frame: tuple[Path, Pixels]) -> int:
+    def prepare(frame: tuple[Path, Pixels]) -> Callable[[], int]:
         path, pixels = frame
-        return path.write_bytes(png.encode(pixels, scale=job.clip.scale, quality=job.settings.quality))
+        encode = png.prepare(pixels, scale=job.clip.scale, quality=job.settings.quality)
+        return lambda: path.write_bytes(encode())
 
-    total = sum(ordered_map(save, zip(job.files, job.clip.frames(), strict=True), job.jobs))
+    if prod(scaled_size(job.clip)) < _WORTH_A_THREAD and job.settings.quality != "best":
+        job = job._replace(jobs=1)
+    total = sum(compressed(job, prepare, zip(job.files, job.clip.frames(), strict=True)))
     return Made(len(job.files), scaled_size(job.clip), total)

@@ -2,7 +2,8 @@
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,14 +13,15 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from ..errors import AnimkitError
 from ..pixels import enlarged
-from ..workers import ordered_map
 from .animation import animate
 from .job import Job, Made, one_file, scaled_size
 from .patches import Clock, Patch, patches
+from .sharing import compressed
 
 _CLOCK = Clock(rate=1000, shortest=11, longest=(1 << 24) - 1)
 _LONGEST_SIDE = 16_383
 _MOST_BYTES = (1 << 32) - 2
+_BLEND, _REPLACE = b"\0", b"\2"
 _EFFORTS = {"draft": [(0, 25)], "standard": [(0, 76)], "lossless": [(0, 76)], "best": [(0, 100), (4, 90)]}
 """libwebp's methods and qualities to try. In a lossless file both trade only time for size.
 
@@ -45,14 +47,15 @@ def _triples(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
-def _frame(job: Job, patch: Patch) -> bytes:
-    overlay, scale = patch.overlay(), job.clip.scale
-    words = np.ascontiguousarray(enlarged(patch.words if overlay is None else overlay, scale))
-    height, width = words.shape
+def _prepare(job: Job, patch: Patch) -> Callable[[], bytes]:
+    overlay = patch.overlay()
+    words = np.ascontiguousarray(enlarged(patch.words if overlay is None else overlay, job.clip.scale))
+    x, y, width, height = patch.box(job.clip.scale)
     image = Image.frombuffer("RGBA", (width, height), words, "raw", "RGBA", 0, 1)
-    data = min((_compress(image, *effort) for effort in _EFFORTS[job.settings.quality]), key=len)
-    place = _triples(patch.x * scale // 2, patch.y * scale // 2, width - 1, height - 1, patch.delay)
-    return _chunk(b"ANMF", place + (b"\2" if overlay is None else b"\0") + data)  # 2: replace, not blend.
+    head = _triples(x // 2, y // 2, width - 1, height - 1, patch.delay)
+    head += _REPLACE if overlay is None else _BLEND
+    attempts = (_compress(image, *effort) for effort in _EFFORTS[job.settings.quality])
+    return lambda: _chunk(b"ANMF", head + min(attempts, key=len))
 
 
 def _compress(image: Image.Image, method: int, quality: int) -> bytes:
@@ -68,7 +71,7 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
     file.write(_chunk(b"VP8X", b"\x12\0\0\0" + _triples(width - 1, height - 1)))  # Animated, with alpha.
     file.write(_chunk(b"ANIM", struct.pack("<4xH", job.settings.plays)))
     stream = patches(job.clip, _CLOCK, job.settings.pause, grid=1 + job.clip.scale % 2)  # Even corners.
-    for frame in ordered_map(lambda patch: _frame(job, patch), stream, job.jobs):
+    for frame in compressed(job, partial(_prepare, job), stream):
         if file.tell() + len(frame) > _MOST_BYTES:
             raise AnimkitError("passes WebP's limit of 4 GiB; shorten the clip, or write .apng")
         file.write(frame)
