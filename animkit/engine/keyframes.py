@@ -19,7 +19,7 @@ def _bounce(t: Ints) -> Ints:
     arc = np.searchsorted((peak + reach)[:3], t, "right")
     away: Ints = t - peak[arc]
     half: Ints = reach[arc]
-    return ONE + (times(away, away) - times(half, half)) * 121 // 16
+    return (times(away, away) - times(half, half)) * 121 // 16 + ONE
 
 
 EASES: dict[Ease, Callable[[Ints], Ints]] = {

@@ -23,7 +23,7 @@ from pictures import save, spell
 import animkit
 from animkit import AnimkitError
 from animkit.art.tiled import read_map
-from animkit.engine.tiles import describe
+from animkit.drawlist import Draws
 from animkit.raster.rasterizer import Rasterizer
 
 DOTS = tileset("dots.png", (1, 1))
@@ -44,6 +44,12 @@ def write(tmp_path):
 
 def whole(path):
     return spell(animkit.load_art(path).cells[0].pixels)
+
+
+def describe(tilemap, name, *where):
+    return [
+        Draws(name, layer.cells, *placed, blend=layer.blend) for layer, placed in tilemap.placements(*where)
+    ]
 
 
 def seen(tilemap, size=None, camera=(0, 0), seconds=0, shake=(0, 0)):

@@ -1,0 +1,11 @@
+"""`python -m benchmarks [SECTION...]` prints the tables of docs/benchmarks.md."""
+
+import sys
+from importlib import import_module
+
+SECTIONS = "rendering", "scaling", "formats", "tools", "packing", "importing", "checking", "reels"
+
+for section in sys.argv[1:] or SECTIONS:
+    if section not in SECTIONS:
+        sys.exit(f"unknown section {section}; choose from {', '.join(SECTIONS)}")
+    import_module(f"benchmarks.{section}").main()
