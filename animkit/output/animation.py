@@ -12,8 +12,8 @@ from .patches import Clock, slowed
 from .quantizing import Nearest, choose_palette, survey
 from .settings import retouched
 
-Encoder = Callable[[Job, BinaryIO], Iterator[None]]
-"""Writes the job's clip to a file, and yields after each patch."""
+Encoder = Callable[[Job, BinaryIO], Iterator[int]]
+"""Writes the job's clip to a file, and yields the bytes so far after each patch."""
 
 _STAGES = ((None, 8), (128, 8), (64, 4), (32, 4), (16, 2))
 """After the scale: the most colours, and the frame rate to come down to before there are fewer."""
@@ -84,7 +84,7 @@ def _attempt(job: Job, encode: Encoder) -> int | None:
     """The size of the finished file, or None if it is over the budget."""
     budget = job.settings.max_bytes or float("inf")
     with job.files[0].open("wb") as file:
-        if any(file.tell() > budget for _ in encode(job, file)):
+        if any(taken > budget for taken in encode(job, file)):
             return None
     size = job.files[0].stat().st_size
     return size if size <= budget else None

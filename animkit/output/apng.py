@@ -1,20 +1,23 @@
 """Animated PNG: lossless, with alpha, and indexed when the whole clip's colours fit."""
 
+import shutil
 import struct
+import tempfile
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil
+from operator import call
 from typing import BinaryIO
 
 import numpy as np
 
-from ..pixels import Words, as_words
+from ..pixels import Words
+from ..workers import ordered_map
 from . import png
-from .animation import animate
-from .indexing import indexed
+from .animation import TooManyColors, animate
+from .indexing import Indices, indexed
 from .job import Job, Made, scaled_size
 from .patches import Clock, Patch, patches
-from .sharing import compressed
 
 _LEVELS = {"draft": None, "standard": 6, "lossless": 6, "best": 9}
 
@@ -30,39 +33,50 @@ def write(job: Job) -> Made:
     return animate(job, lambda job, file: _encode(job, file, clock), clock)
 
 
-def _palette(job: Job) -> Words | None:
-    """Transparent and then every colour of the clip, if they fit. A file has only one palette."""
-    colors = np.zeros(1, np.uint32)
-    for pixels in job.clip.frames():
-        if (found := indexed(as_words(pixels), colors)) is None:
-            return None
-        colors = found.colors
-    return colors
+class _Palette:
+    """A file has one palette, which grows as patches bring new colours. Transparent comes first."""
+
+    def __init__(self) -> None:
+        self.colors: Words = np.zeros(1, np.uint32)
+
+    def index(self, words: Words) -> Indices:
+        if (found := indexed(words, self.colors)) is None:
+            raise TooManyColors
+        self.colors = found.colors
+        return found.indices
 
 
-def _encode(job: Job, file: BinaryIO, clock: Clock) -> Iterator[None]:
-    colors, scale = _palette(job), job.clip.scale
-    color_type = png.RGBA if colors is None else png.INDEXED
+def _encode(job: Job, file: BinaryIO, clock: Clock) -> Iterator[int]:
+    try:
+        yield from _encode_in(_Palette(), job, file, clock)
+    except TooManyColors:
+        yield from _encode_in(None, job, file, clock)
+
+
+def _encode_in(palette: _Palette | None, job: Job, file: BinaryIO, clock: Clock) -> Iterator[int]:
+    """The header needs the finished palette and the count of patches, so they wait in a scratch file."""
+    color_type, scale = png.INDEXED if palette else png.RGBA, job.clip.scale
 
     def prepare(patch: Patch) -> Callable[[], tuple[bytes, bytes]]:
         overlay = patch.overlay()
         words = patch.words if overlay is None else overlay
-        found = None if colors is None else indexed(words, colors)
-        rows = png.scanlines(found.indices if found else words, color_type, scale)
+        rows = png.scanlines(palette.index(words) if palette else words, color_type, scale)
         x, y, width, height = patch.box(scale)
         control = struct.pack(">4IHHxB", width, height, x, y, patch.delay, clock.rate, overlay is not None)
         return lambda: (control, png.deflate(rows, _LEVELS[job.settings.quality]))
 
-    file.write(png.header(*scaled_size(job.clip), color_type, colors))
-    count_at = file.tell()
-    file.write(png.chunk(b"acTL", bytes(8)))
-    count = 0
-    for control, data in compressed(job, prepare, patches(job.clip, clock, job.settings.pause)):
-        # Control and data chunks are numbered together, but for the first data, which is a plain PNG's.
-        file.write(png.chunk(b"fcTL", max(2 * count - 1, 0).to_bytes(4) + control))
-        file.write(png.chunk(b"fdAT", (2 * count).to_bytes(4) + data) if count else png.chunk(b"IDAT", data))
-        count += 1
-        yield
+    prepared, count = map(prepare, patches(job.clip, clock, job.settings.pause)), 0
+    with tempfile.TemporaryFile(dir=job.files[0].parent) as body:
+        for control, data in ordered_map(call, prepared, job.jobs):
+            # Control and data chunks are numbered together, but for the first data, a plain PNG's.
+            body.write(png.chunk(b"fcTL", max(2 * count - 1, 0).to_bytes(4) + control))
+            body.write(
+                png.chunk(b"fdAT", (2 * count).to_bytes(4) + data) if count else png.chunk(b"IDAT", data)
+            )
+            count += 1
+            yield body.tell()
+        file.write(png.header(*scaled_size(job.clip), color_type, palette.colors if palette else None))
+        file.write(png.chunk(b"acTL", struct.pack(">II", count, job.settings.plays)))
+        body.seek(0)
+        shutil.copyfileobj(body, file)
     file.write(png.chunk(b"IEND"))
-    file.seek(count_at)
-    file.write(png.chunk(b"acTL", struct.pack(">II", count, job.settings.plays)))

@@ -37,7 +37,7 @@ def write(job: Job) -> Made:
     return animate(job._replace(clip=clip), _encode, _CLOCK)
 
 
-def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
+def _encode(job: Job, file: BinaryIO) -> Iterator[int]:
     stream = patches(job.clip, _CLOCK, job.settings.pause, clear=job.clip.transparent)
     first = next(stream)
     if (opening := indexed(first.words)) is None:
@@ -52,7 +52,7 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
         file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(plays - 1, 0)))
     for image in compressed(job, partial(_prepare, job, shared), chain([first], stream)):
         file.write(image)
-        yield
+        yield file.tell()
     file.write(b";")
 
 

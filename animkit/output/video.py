@@ -58,7 +58,7 @@ def _fit(job: Job, container: Container, codec: Codec, size: tuple[int, int]) ->
     """Encode, and raise the rate factor until the file fits the budget. Returns its bytes."""
     budget = job.settings.max_bytes
     first = taken = _encode(job, container, codec, size)
-    per_halving = container.highest_crf / 5  # A cautious guess, until two attempts have measured it.
+    per_halving = container.highest_crf / 7  # A guess, until two attempts have measured it.
     while budget and taken > budget:
         if codec.crf is None or codec.crf == container.highest_crf:
             raise AnimkitError(

@@ -54,7 +54,10 @@ def _prepare(job: Job, patch: Patch) -> Callable[[], bytes]:
     image = Image.frombuffer("RGBA", (width, height), words, "raw", "RGBA", 0, 1)
     head = _triples(x // 2, y // 2, width - 1, height - 1, patch.delay)
     head += _REPLACE if overlay is None else _BLEND
-    attempts = (_compress(image, *effort) for effort in _EFFORTS[job.settings.quality])
+    efforts = _EFFORTS[job.settings.quality]
+    if len(efforts) == 1 and np.count_nonzero(patch.changed) < patch.changed.size // 8:
+        efforts = [(1, 0)]  # Method 0 triples the size of a picture that is mostly empty.
+    attempts = (_compress(image, *effort) for effort in efforts)
     return lambda: _chunk(b"ANMF", head + min(attempts, key=len))
 
 
@@ -65,7 +68,7 @@ def _compress(image: Image.Image, method: int, quality: int) -> bytes:
     return still.getvalue()[12:]
 
 
-def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
+def _encode(job: Job, file: BinaryIO) -> Iterator[int]:
     width, height = scaled_size(job.clip)
     file.write(b"RIFF\0\0\0\0WEBP")
     file.write(_chunk(b"VP8X", b"\x12\0\0\0" + _triples(width - 1, height - 1)))  # Animated, with alpha.
@@ -75,7 +78,7 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[None]:
         if file.tell() + len(frame) > _MOST_BYTES:
             raise AnimkitError("passes WebP's limit of 4 GiB; shorten the clip, or write .apng")
         file.write(frame)
-        yield
+        yield file.tell()
     size = file.tell()
     file.seek(4)
     file.write(struct.pack("<I", size - 8))

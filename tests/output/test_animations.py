@@ -110,6 +110,13 @@ def test_memory_does_not_grow_with_the_length(save, clip, noise, name):
     assert peak(100) < peak(10) + 10 * frames[0].nbytes
 
 
+def test_an_apng_is_indexed_only_while_the_whole_clip_fits(save, noise, play):
+    frames = [noise(1, 100, seed=seed)[0] for seed in range(3)]
+    for count, color_type in (2, 3), (3, 6):
+        assert save(frames[:count], "a.apng").path.read_bytes()[25] == color_type
+        assert np.array_equal(play("a.apng").frames, frames[:count])
+
+
 def test_a_gif_is_exact_when_each_frame_fits_though_the_clip_does_not(save, noise, play):
     frames = [noise(1, 256, seed=seed)[0] for seed in range(4)]
     assert not save(frames, "a.gif").notes
