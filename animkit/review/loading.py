@@ -1,6 +1,8 @@
-"""What the reel and the preview share: both outlive a scene that fails to load."""
+"""Loading scenes for the reel and the preview, which outlive a scene that breaks or changes."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from ..errors import AnimkitError
@@ -15,6 +17,14 @@ def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
         signature(load).bind("", **given)
     return given
+
+
+def saved_since(start: float, paths: Iterable[Path]) -> bool:
+    """Whether a load that began at this `time.time()` may have read an older file than is there now."""
+    try:
+        return any(start < path.stat().st_mtime <= time.time() for path in paths)
+    except OSError:
+        return True
 
 
 def explained(error: Exception, source: object) -> str:

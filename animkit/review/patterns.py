@@ -21,7 +21,7 @@ class Pattern(NamedTuple):
         """What it stands for now."""
         try:
             return [path.as_posix() for path in art_files(self.name, Path(self.folder))]
-        except AnimkitError:
+        except (AnimkitError, OSError):
             return []
 
 

@@ -33,7 +33,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def parse_request(self) -> bool:
         """Another site can point its own name at 127.0.0.1, and then only the Host header gives it away."""
-        if not super().parse_request():
+        if self.server.show.stopped.is_set() or not super().parse_request():
+            self.close_connection = True
             return False
         host = self.headers.get("Host", "")
         if _OWN_HOST.fullmatch(host) and self.headers.get("Origin", f"http://{host}") == f"http://{host}":

@@ -13,7 +13,7 @@ from typing import Any
 from .. import pipeline
 from ..pixels import Pixels
 from ..scene.opening import Source
-from .loading import explained
+from .loading import explained, saved_since
 from .patterns import Pattern, patterns_of
 
 _POLL, _SETTLE, _RETRY = 0.03, 0.01, 0.15
@@ -58,8 +58,9 @@ class Show:
         self._files: list[Path] = []
         self._patterns: list[Pattern] = []
         self._broken = False
+        start = time.time()
         self._load()
-        self._seen = self._look()
+        self._seen = None if saved_since(start, self._files) else self._look()
 
     def reseed(self, seed: int | None) -> None:
         """None goes back to the seed that the preview began with."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from ..errors import AnimkitError, at
 from ..staging import SIGNATURE
+from ..tables import Positive
 from .reel_inputs import Inputs
 
 MANIFEST = "reel.json"
@@ -30,7 +31,7 @@ class Media(Struct, frozen=True, kw_only=True):
     """As drawn, before `scale`."""
     scale: int
     frames: int
-    fps: float
+    fps: Annotated[float, msgspec.Meta(gt=0)]
     strip: int
     """How many frames stand side by side in each `strip_N.png`."""
     seed: int
@@ -69,7 +70,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     options: str
     """A digest."""
     video: bool
-    shard: tuple[int, int]
+    shard: tuple[Positive, Positive]
     names: list[str]
     """Of the scenes of every shard, in order."""
     scenes: list[Entry]

@@ -9,14 +9,17 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import structs
+from PIL import Image
 
 from .. import pipeline
 from ..clip import Clip
 from ..errors import AnimkitError, at
 from ..options import Output
 from ..output import png
+from ..output.settings import retouched
 from ..output.writing import write
-from .loading import explained
+from ..pixels import Pixels, normalized
+from .loading import explained, saved_since
 from .reel_inputs import Survey, digest
 from .reel_manifest import Media
 from .reel_update import Task
@@ -24,7 +27,7 @@ from .reel_video import SEGMENT, segment
 
 _LOOP_SECONDS = 20
 _STRIP_WIDTH, _STRIP_PIXELS = 8192, 4 << 20  # What a phone decodes between two frames.
-_CONTACT_SIDE = 160
+_THUMBNAIL_SIDE = 256
 
 
 def render_scene(task: Task) -> Media | str:
@@ -42,9 +45,8 @@ def _render(task: Task) -> Media:
     if task.earlier and task.earlier.inputs.same_content(inputs):
         return structs.replace(task.earlier, inputs=inputs)
     # A file saved while the scene loaded may have been drawn as it was and hashed as it is.
-    touched = {*scene.files, *(path.parent for path in scene.files if inputs.patterns)}
-    with at(task.order.path):
-        settled = not any(start < path.stat().st_mtime <= time.time() for path in touched)
+    folders = {path.parent for path in scene.files if inputs.patterns}
+    settled = not saved_since(start, [*scene.files, *folders])
     clip = pipeline.clip(scene)
     strip = _write_files(clip, task)
     return Media(
@@ -72,7 +74,7 @@ def _write_files(clip: Clip, task: Task) -> int:
     clips = {
         "loop.apng": clip._replace(scale=1, numbers=clip.numbers[: ceil(_LOOP_SECONDS * clip.fps)]),
         "poster.png": clip._replace(numbers=clip.numbers[middle : middle + 1]),
-        "sheet.contact.png": clip._replace(scale=max(1, _CONTACT_SIDE // max(clip.size))),
+        "sheet.contact.png": _thumbnails(clip),
     }
     if task.order.video:
         clips[SEGMENT] = segment(clip, task.order.name)
@@ -85,6 +87,18 @@ def _write_files(clip: Clip, task: Task) -> int:
         for name, shown in clips.items():
             write(shown, [task.folder / name], Output(), jobs=task.threads)
     return strip
+
+
+def _thumbnails(clip: Clip) -> Clip:
+    """At a size that lets a page show the contact sheet whole, with its captions still legible."""
+    if (factor := ceil(max(clip.size) / _THUMBNAIL_SIDE)) == 1:
+        return clip._replace(scale=max(1, _THUMBNAIL_SIDE // 2 // max(clip.size)))
+
+    def reduce(pixels: Pixels) -> Pixels:
+        return normalized(np.asarray(Image.fromarray(pixels).reduce(factor)))
+
+    size = ceil(clip.size[0] / factor), ceil(clip.size[1] / factor)
+    return retouched(clip, reduce, transparent=clip.transparent)._replace(size=size, scale=1)
 
 
 def _write_strips(clip: Clip, folder: Path) -> int:

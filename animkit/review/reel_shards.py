@@ -30,7 +30,7 @@ def check_shards(shards: Mapping[Path, Manifest]) -> None:
         for key, fault in _ALIKE.items():
             if getattr(manifest, key) != getattr(model, key):
                 raise AnimkitError(f"{site}: {fault} {first}; run the same command for every shard")
-        if index < 1 or [entry.name for entry in manifest.scenes] != model.names[index - 1 :: total]:
+        if [entry.name for entry in manifest.scenes] != model.names[index - 1 :: total]:
             raise AnimkitError(f"{site}: does not hold the scenes of shard {index}/{total}; render it again")
         for media in manifest.media:
             if not media.is_intact(site):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import groupby, repeat, tee
-from math import ceil, floor, gcd
+from math import ceil, floor
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +24,8 @@ SEGMENT = "segment.mp4"
 _WIDTH, _HEIGHT, _FPS = 1280, 720, Fraction(30)
 _CARD_FRAMES, _CARD_SCALE = 36, 4
 _LEAST_SECONDS, _MOST_ZOOM = 2, 16
-_PAPER, _TITLE, _RULE, _FACTS = (
-    (16, 18, 24, 255),
-    (233, 235, 242, 255),
-    (255, 194, 75, 255),
-    (154, 162, 184, 255),
-)
+_PAPER, _RULE = (16, 18, 24, 255), (255, 194, 75, 255)
+_TITLE, _FACTS = (233, 235, 242, 255), (154, 162, 184, 255)
 
 
 def segment(clip: Clip, name: str) -> Clip:
@@ -37,8 +33,6 @@ def segment(clip: Clip, name: str) -> Clip:
     clip, total = matted(clip, _PAPER), len(clip.numbers)
     seconds = total / clip.fps
     zoom = min(_WIDTH // clip.size[0], _HEIGHT // clip.size[1], _MOST_ZOOM)
-    scale = gcd(max(zoom, 1), _CARD_SCALE)  # The share of the zoom that is left to the encoder's feed.
-    size = _WIDTH // scale, _HEIGHT // scale
     length = nearest(seconds * ceil(_LEAST_SECONDS / seconds) * _FPS)
 
     def number(time: Fraction) -> int | None:
@@ -46,11 +40,11 @@ def segment(clip: Clip, name: str) -> Clip:
         return None if elapsed < 0 else floor(elapsed * clip.fps) % total
 
     def framed(pixels: Pixels) -> Pixels:
-        picture = as_pixels(enlarged(as_words(pixels), zoom // scale)) if zoom else _shrunk(pixels)
-        canvas = _paper(*size)
+        picture = as_pixels(enlarged(as_words(pixels), zoom)) if zoom else _shrunk(pixels)
+        canvas = _paper(_WIDTH, _HEIGHT)
         height, width = picture.shape[:2]
         # An even corner keeps the colours of pixels that were enlarged to the codec's 2×2 blocks.
-        left, top = (size[0] - width) // 4 * 2, (size[1] - height) // 4 * 2
+        left, top = (_WIDTH - width) // 4 * 2, (_HEIGHT - height) // 4 * 2
         canvas[top : top + height, left : left + width] = picture
         return canvas
 
@@ -58,10 +52,11 @@ def segment(clip: Clip, name: str) -> Clip:
         runs, ahead = tee((shown, sum(1 for _ in run)) for shown, run in groupby(map(number, times)))
         frames = map(framed, clip.draw(shown / clip.fps for shown, _ in ahead if shown is not None))
         for shown, held in runs:
-            picture = enlarged(_card(clip, name), _CARD_SCALE // scale) if shown is None else next(frames)
+            picture = enlarged(_card(clip, name), _CARD_SCALE) if shown is None else next(frames)
             yield from repeat(picture, held)
 
-    return Clip(name, size, scale, _FPS, range(_CARD_FRAMES + length), False, draw)
+    # Always at scale 1: the codec's settings depend on the scale, and segments must share theirs.
+    return Clip(name, (_WIDTH, _HEIGHT), 1, _FPS, range(_CARD_FRAMES + length), False, draw)
 
 
 def _paper(width: int, height: int) -> Pixels:
@@ -112,5 +107,5 @@ def join(segments: Sequence[Path], destination: Path) -> None:
     quoted = (ffmpeg.url(path).replace("'", r"'\''") for path in segments)
     listing = destination.with_suffix(".txt")
     listing.write_bytes(os.fsencode("".join(f"file '{url}'\n" for url in quoted)))
-    source = ["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.url(listing)]
+    source = ["-f", "concat", "-safe", "0", "-i", ffmpeg.url(listing)]
     ffmpeg.run([*source, "-c", "copy", "-f", "mp4", "-movflags", "+faststart", ffmpeg.url(destination)])

@@ -33,7 +33,7 @@ class Player {
 
   // Keeps its place, so that a reloaded scene goes on from the same frame.
   show(clip) {
-    if (clip && this.#clip && clip.fps !== this.#clip.fps) this.#frame = Math.round((this.#frame * clip.fps) / this.#clip.fps);
+    if (clip && this.#clip) this.#frame = Math.round((this.#frame * clip.fps) / this.#clip.fps);
     [this.#clip, this.#asked, this.#busy] = [clip, null, false];
     if (!clip) return;
     this.#frame = Math.min(this.#frame, clip.frames - 1);
@@ -73,7 +73,8 @@ class Player {
       End: () => this.seek(this.#clip.frames - 1),
     }[event.key];
     const own = event.key === " " ? "button, select, input:not(#scrub)" : "select, input:not(#scrub)";
-    if (!action || !this.#clip || event.altKey || event.ctrlKey || event.metaKey || event.target.matches(own)) return;
+    const modified = event.altKey || event.ctrlKey || event.metaKey;
+    if (!action || !this.#clip || modified || event.target.matches(own)) return;
     event.preventDefault();
     action();
   }
@@ -97,7 +98,7 @@ class Player {
 
   #draw(frame, paint) {
     const [canvas, { width, height, frames, fps }] = [$("picture"), this.#clip];
-    if (canvas.width !== width || canvas.height !== height || !canvas.style.width) {
+    if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       this.#fit();
     }
@@ -114,7 +115,7 @@ class Player {
   #fit() {
     const canvas = $("picture");
     const stage = canvas.parentElement;
-    if (!this.#clip || !stage.offsetWidth) return;
+    if (!canvas.width || !stage.offsetWidth) return;
     const room = Math.min(stage.offsetWidth / canvas.width, stage.offsetHeight / canvas.height, 16);
     const exact = ($("zoom").value || room) * devicePixelRatio;
     const zoom = (exact < 1 ? exact : Math.floor(exact)) / devicePixelRatio;
