@@ -73,7 +73,7 @@ def check(
     subjects, results = _subjects(scenes, lock), []
     inputs = [path for each in subjects for path in (each.source, each.lock) if isinstance(path, Path)]
     with Staging(inputs, force=force) as staging:
-        xml, report = None if junit is None else staging.file(Path(junit)), None
+        report = None
         if output is not None:
             from .diff_report import Report
 
@@ -81,7 +81,8 @@ def check(
         for subject in subjects:
             start = time.perf_counter()
             try:
-                result = _update(subject, force) if update else _check(subject, report)
+                inputs += (scene := load(subject.source)).files
+                result = _update(subject, scene, force) if update else _check(subject, scene, report)
             except AnimkitError as error:
                 result = Checked(subject.name, "broken", str(error), subject.lock)
             results.append(result._replace(seconds=time.perf_counter() - start))
@@ -89,11 +90,13 @@ def check(
                 progress(results[-1])
         if report:
             report.finish("Changes since the locks were recorded", results)
-        if xml:
-            from .junit import junit_xml
+    if junit is not None:
+        from .junit import junit_xml
 
+        with Staging(inputs) as staging:
+            staged = staging.file(Path(junit))
             with at(junit):
-                xml.write_bytes(junit_xml(results).encode())
+                staged.write_bytes(junit_xml(results).encode())
     return results
 
 
@@ -135,11 +138,10 @@ def _how_to_record(subject: _Subject) -> str:
     return f"record it with `update=True`, and commit {shown(subject.lock)}"
 
 
-def _update(subject: _Subject, force: bool) -> Checked:
-    name, source, path = subject
+def _update(subject: _Subject, scene: Scene, force: bool) -> Checked:
+    name, _, path = subject
     if _installed(path):
         raise AnimkitError(f"{name}: is part of the installed animkit; {_how_to_record(subject)}")
-    scene = load(source)
     new, old = record(scene, path.parent), None
     with suppress(AnimkitError):  # Missing or damaged: recording is the remedy for both.
         old = read_lock(path)
@@ -157,9 +159,8 @@ def _update(subject: _Subject, force: bool) -> Checked:
     return Checked(name, "recorded", f"recorded {count} in {shown(path)}", path)
 
 
-def _check(subject: _Subject, report: "Report | None") -> Checked:
+def _check(subject: _Subject, scene: Scene, report: "Report | None") -> Checked:
     name, source, path = subject
-    scene = load(source)
     if not path.exists():
         if report:
             report.show(name, "after", scene)

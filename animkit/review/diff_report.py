@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -25,8 +26,8 @@ from .diff_pictures import Comparison, Overlay
 from .lock_changes import Change
 from .markup import markdown_text, page
 
-_SECONDS, _LEAD = 12, 1
-"""The most that an animation shows, and how much of it comes before the first change."""
+_SECONDS, _LEAD = 10, 1
+"""The most that an animation shows, and how much it shows on each side of the changes."""
 _STILLS, _CELLS, _TIMELINE = 12, 48, 1000
 _MARKDOWN_BYTES = 900_000
 """GitHub drops a step's summary that passes 1 MiB."""
@@ -79,7 +80,7 @@ class Report:
         return name
 
     def _place(self, name: str) -> str:
-        """A folder whose name is safe in a URL and on every system."""
+        """The start of a scene's file names, safe in a URL and on every system."""
         slug = base = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[-60:] or "scene"
         number = 1
         while slug in self._slugs.values():
@@ -105,27 +106,25 @@ class Report:
         """A scene that has only a "before" or an "after"."""
         whole = clip(scene)
         shown = whole.numbers[: max(1, int(_SECONDS * whole.fps))]
-        file = self._animate(f"{self._place(name)}/{side}.png", whole._replace(numbers=shown))
+        file = self._animate(f"{self._place(name)}.{side}.png", whole._replace(numbers=shown))
         self._exhibits[name] = Exhibit(whole.size, {side: file}, shown, len(whole.numbers))
 
     def compare(
         self, name: str, before: Scene, after: Scene, change: Change, sheets: Sequence[ChangedSheet]
     ) -> None:
         place, overlay, fps = self._place(name), Overlay(clip(before), clip(after)), after.fps
-        most = max(1, int(_SECONDS * fps))
-        start = max(0, min((change.frames or [0])[0] - int(_LEAD * fps), change.length - most))
-        shown = range(change.length)[start : start + most]
+        shown = _window(change, fps)
         animations = {
-            side: self._animate(f"{place}/{side}.png", played)
+            side: self._animate(f"{place}.{side}.png", played)
             for side, played in overlay.clips(shown).items()
         }
         count = min(_STILLS, len(change.frames))
         numbers = [change.frames[index * len(change.frames) // count] for index in range(count)]
         stills = [
-            {"frame": number, "seconds": float(number / fps), **self._trio(f"{place}/frame-{number}", pair)}
+            {"frame": number, "seconds": float(number / fps), **self._trio(f"{place}.frame-{number}", pair)}
             for number, pair in zip(numbers, overlay.compare(n / fps for n in numbers), strict=True)
         ]
-        galleries = [self._gallery(f"{place}/sheet-{index}", sheet) for index, sheet in enumerate(sheets)]
+        galleries = [self._gallery(f"{place}.sheet-{index}", sheet) for index, sheet in enumerate(sheets)]
         runs = [*_runs(change)]
         self._exhibits[name] = Exhibit(
             overlay.size, animations, shown, change.length, runs, stills, galleries
@@ -153,7 +152,7 @@ class Report:
                 break
             text += "\n".join(self._markdown(result, url)).encode()
         self._save("summary.md", text)
-        for path in {*self._folder.glob("changes/*/*.png")} - self._written:
+        for path in {*self._folder.glob("changes/*.png")} - self._written:
             self._staging.remove(path)
 
     def _markdown(self, result: Result, url: str | None) -> Iterator[str]:
@@ -164,6 +163,13 @@ class Report:
             base, files = quote(url.rstrip("/") or ".", safe=":/%@+~"), self._exhibits[result.name].animations
             yield "| " + " | ".join(map(str.capitalize, files)) + " |\n" + "|---" * len(files) + "|"
             yield "| " + " | ".join(f"![{side}]({base}/{file})" for side, file in files.items()) + " |\n"
+
+
+def _window(change: Change, fps: Fraction) -> range:
+    """The frames to animate: from a little before the first change to a little after the last."""
+    first, last = (change.frames[0], change.frames[-1]) if change.frames else (0, change.length)
+    start = max(0, first - int(_LEAD * fps))
+    return range(change.length)[start : last + 1 + int(_LEAD * fps)][: max(1, int(_SECONDS * fps))]
 
 
 def _runs(change: Change) -> Iterator[tuple[float, float]]:

@@ -55,7 +55,10 @@ def diff(
     be compared is "broken", and the rest still are. `progress` hears each result as it comes.
     """
     results = []
-    with tempfile.TemporaryDirectory(prefix="animkit-") as scratch, Staging(force=force) as staging:
+    with (
+        tempfile.TemporaryDirectory(prefix="animkit-", ignore_cleanup_errors=True) as scratch,
+        Staging(force=force) as staging,
+    ):
         past = _Past(against, Path(scratch))
         report = None if output is None else Report(Path(output), staging)
         present, gone = _sources(scenes, past)
@@ -73,6 +76,8 @@ def diff(
                 results.append(result)
                 if progress:
                     progress(result)
+        if not results:
+            raise AnimkitError(f"{listed(scenes)}: is gone, and was neither a scene nor art at {against}")
         if report:
             report.finish(f"Changes since {against}", results, url)
     return results

@@ -3,13 +3,14 @@
 import os
 import subprocess
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import AnimkitError
 
-_POINTER = b"version https://git-lfs.github.com/spec/"
+LFS_REMEDY = "is in Git LFS, and the old copy is not here; install git-lfs and run `git lfs fetch --all`"
 _DEEPEN = "run `git fetch --unshallow`, or set `fetch-depth: 0` on GitHub and `GIT_DEPTH: 0` on GitLab"
 
 
@@ -124,15 +125,12 @@ def contents(entries: Sequence[Entry]) -> Iterable[bytes]:
             yield reply[end + 1 : place - 1]
 
 
-def without_lfs(data: bytes, entry: Entry, name: str) -> bytes:
-    """The file that a Git LFS pointer stands for. Other data passes through."""
-    if not data.startswith(_POINTER):
-        return data
-    try:
-        if not (data := git(entry.repository, "lfs", "smudge", given=data)).startswith(_POINTER):
-            return data
-    except GitError:
-        pass
-    raise GitError(
-        f"{name}: is in Git LFS, and the old copy is not here; install git-lfs and run `git lfs fetch --all`"
-    )
+def is_pointer(data: bytes) -> bool:
+    return data.startswith(b"version https://git-lfs.github.com/spec/")
+
+
+def without_lfs(data: bytes, entry: Entry) -> bytes:
+    """The file that a Git LFS pointer stands for, if git-lfs can supply it. Other data passes through."""
+    with suppress(GitError):
+        return git(entry.repository, "lfs", "smudge", given=data) if is_pointer(data) else data
+    return data

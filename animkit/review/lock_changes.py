@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..pipeline import drawlists
 from ..scene.model import Custom, Scene, Tiles
-from .hashing import art_files, file_name
+from .hashing import art_files, file_name, scene_path
 from .lock import Lock, Row
 
 _LISTED = 6
@@ -69,7 +69,9 @@ def compare(old: Lock, new: Lock, scene: Scene, folder: Path) -> Change | None:
             if was and now and was.pixels != now.pixels:
                 pairs[number] = was, now
     summary = "it plays at another rate"
-    if frames:
+    if frames and length == 1:
+        summary = "the picture changed"
+    elif frames:
         when = f"frame {frames[0]} ({float(frames[0] / new.fps):.2f} s)"
         summary = f"{len(frames):,} of {counted(length, 'frame')} changed, first at {when}"
     detective = _Detective(old, new, scene, folder, pairs)
@@ -162,7 +164,8 @@ class _Detective:
         for name, number in self.layers.items():
             files = self.art.get(name)
             why = self._edits(files) if files else "it is drawn differently"
-            yield f'layer "{name}", from frame {number}: {why}'
+            bare = self.new.layers == ("art",) and scene_path(self.scene) is None  # An art file, shown alone.
+            yield why if bare else f'layer "{name}", from frame {number}: {why}'
         for verb, names, others in (
             ("added", self.new.layers, self.old.layers),
             ("removed", self.old.layers, self.new.layers),
@@ -185,7 +188,7 @@ class _Detective:
     def _sources(self) -> Iterator[str]:
         """What the user edited, beyond the art that has been blamed; or else that they edited nothing."""
         keys = self.old.scene != self.new.scene
-        if keys and (self.scene.source.lower().endswith(".toml") or not self.edited):
+        if keys and (scene_path(self.scene) or not self.edited):
             yield "the scene's own keys changed"
         elif not self.blamed and self.edited:  # Timing, a font, or art that is not on the screen.
             self.blamed |= dict.fromkeys(self.edited)

@@ -20,7 +20,7 @@ def exhibit(
     report: Report, name: str, file: Path | None, after: Scene, lock_file: Path, lock: Lock, change: Change
 ) -> tuple[str, ...]:
     """Add a changed scene to a report. Return notes on what the report lacks."""
-    with tempfile.TemporaryDirectory(prefix="animkit-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="animkit-", ignore_cleanup_errors=True) as scratch:
         try:
             if file is None:
                 raise history.GitError("it was made in Python")

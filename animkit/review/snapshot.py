@@ -9,6 +9,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -17,11 +18,12 @@ from ..art.masks import SIDES
 from ..errors import AnimkitError, at
 from ..paths import folded
 from ..pipeline import Scene, load
-from .history import Entry, children, contents, without_lfs
+from .history import LFS_REMEDY, Entry, GitError, children, contents, is_pointer, without_lfs
 
 _ATLASES = (".json", ".atlas", ".xml")
 _REFERRING = (*_ATLASES, ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".fnt")
 _MENTION = re.compile(r'"([^"\n]*)"|\'([^\'\n]*)\'|file=([^\s"]+)')
+_WILDCARD = re.compile(r"%0?\d?d|[*?]")
 _MOST_LINKS = 16
 Parts = tuple[str, ...]
 
@@ -40,6 +42,8 @@ class Snapshot:
         # As deep as the real work tree, which leaves room for art that lies outside it.
         self.folder = self._temporary.joinpath(*["_"] * (len(top.parts) - 2), top.name)
         self._done: set[Parts] = set()
+        self._pointers: list[str] = []
+        """Files that Git LFS could not supply. That matters only if a scene turns out to need one."""
 
     def load(self, source: Path, sheet: Mapping[str, Any], today: Iterable[Path] = ()) -> Scene | None:
         """None if there was no such file. Those of `today` that lie outside the repository are lent."""
@@ -60,7 +64,10 @@ class Snapshot:
         try:
             return load(old, sheet=keys)
         except AnimkitError as error:
-            raise AnimkitError(str(error).replace(f"{self.folder}{os.sep}", "")) from None
+            fault = str(error).replace(f"{self.folder}{os.sep}", "")
+            if lost := [name for name in self._pointers if name.rpartition("/")[2] in fault]:
+                raise GitError(f"{lost[-1]}: {LFS_REMEDY}") from None
+            raise AnimkitError(fault) from None
 
     def counterpart(self, path: Path) -> Path:
         return self.folder.joinpath(*self._parts(path))
@@ -74,7 +81,7 @@ class Snapshot:
         return not path.resolve().is_relative_to(self.top)
 
     def _parts(self, path: Path) -> Parts:
-        return (path.parent.resolve() / path.name).relative_to(self.top).parts
+        return (path.parent.resolve() / path.name).parts[len(self.top.parts) :]
 
     def _extract(self, found: list[tuple[Parts, Entry]]) -> None:
         while wanted := {parts: entry for parts, entry in found if parts not in self._done}:
@@ -82,7 +89,9 @@ class Snapshot:
             for _, run in groupby(wanted.items(), lambda item: item[1].repository):
                 files = dict(run)
                 for (parts, entry), data in zip(files.items(), contents([*files.values()]), strict=True):
-                    data, path = without_lfs(data, entry, "/".join(parts)), self.folder.joinpath(*parts)
+                    data, path = without_lfs(data, entry), self.folder.joinpath(*parts)
+                    if is_pointer(data):
+                        self._pointers.append("/".join(parts))
                     with at("/".join(parts)):
                         path.parent.mkdir(parents=True, exist_ok=True)
                         path.write_bytes(data)
@@ -112,9 +121,7 @@ class Snapshot:
         if not folder.is_folder:
             return
         listing = children(folder)
-        rule = re.sub(r"%0?\d?d", "[0-9]*", folded(part).replace("[", "[[]"))
-        fits = (name for name in listing if fnmatchcase(folded(name), rule))
-        for name in [part] if part in listing else fits:
+        for name in [part] if part in listing else _fitting(folder, part):
             entry = listing[name]
             if name in (".", "..") or PureWindowsPath(name).name != name:
                 continue
@@ -124,7 +131,22 @@ class Snapshot:
                 yield name, entry
             elif links < _MOST_LINKS:
                 target = os.fsdecode(next(iter(contents([entry])))).split("/")
+                if not target[0] or _WILDCARD.search("".join(target)):  # Absolute, or no plain name.
+                    continue
                 yield from ((name, real) for _, real in self._walk((*above, *target), links + 1))
+
+
+@lru_cache(256)
+def _spellings(folder: Entry) -> dict[str, str]:
+    return {folded(name): name for name in children(folder)}
+
+
+def _fitting(folder: Entry, pattern: str) -> list[str]:
+    spellings, wanted = _spellings(folder), folded(pattern)
+    if not _WILDCARD.search(wanted):
+        return [spellings[wanted]] if wanted in spellings else []
+    rule = _WILDCARD.sub("*", wanted.replace("[", "[[]"))
+    return [name for key, name in spellings.items() if fnmatchcase(key, rule)]
 
 
 def _named(path: Path, data: bytes) -> set[str]:

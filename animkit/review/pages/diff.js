@@ -1,3 +1,14 @@
+// An animation starts when it is first painted, so the three of a row wait for each other.
+for (const row of document.querySelectorAll(".animations")) {
+  const images = [...row.querySelectorAll("img")];
+  const loaded = (image) => image.complete || new Promise((done) => (image.onload = image.onerror = done));
+  row.style.visibility = "hidden";
+  Promise.all(images.map(loaded)).then(() => {
+    row.style.visibility = "";
+    for (const image of images) image.classList.toggle("pixels", image.width >= image.naturalWidth);
+  });
+}
+
 // The wipe: one changed frame at a time, with "before" clipped over "after".
 const MOST_ZOOM = 24;
 const CONTEXT = 14; // Pixels to keep in sight on each side of a change.

@@ -1,0 +1,313 @@
+import io
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import picture, read, save, spell
+from PIL import Image, ImageSequence
+from review.projects import HERO, RETOUCHED, SCENE, commit, edit, git, make_game, needs_git, write, write_map
+
+import animkit
+
+pytestmark = needs_git
+MAGENTA = (255, 45, 200, 255)
+
+
+@pytest.fixture(autouse=True)
+def game(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    make_game("game")
+    monkeypatch.chdir("game")
+    commit()
+
+
+def difference(source="walk.toml", **options):
+    (result,) = animkit.diff(source, **options)
+    return result
+
+
+def shown(path):
+    """An animation's picture at each tenth of a second."""
+    with Image.open(path) as image:
+        frames = ImageSequence.Iterator(image)
+        return [np.array(f.convert("RGBA")) for f in frames for _ in range(round(f.info["duration"] / 100))]
+
+
+def marked(pixels):
+    return np.argwhere((pixels == MAGENTA).all(axis=2)).tolist()
+
+
+def state():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_one_pixel_is_shown_before_and_after_and_nothing_is_touched(run):
+    old = [*animkit.frames("walk.toml")]
+    save("art/hero.png", RETOUCHED)
+    files = state()
+    assert run("diff", "walk.toml", "--against", "main", "-o", "../out").stdout.splitlines() == [
+        "walk.toml: 2 of 10 frames changed, first at frame 4 (0.40 s)",
+        '  layer "cast", from frame 4: art/hero.png changed',
+        '  art "hero": 1 of 3 cells changed: hero_2',
+    ]
+    assert state() == files
+    before, after, marks = (
+        shown(f"../out/changes/walk-toml.{s}.png") for s in ("before", "after", "difference")
+    )
+    assert np.array_equal(before, old)
+    assert np.array_equal(after, [*animkit.frames("walk.toml")])
+    assert [*map(marked, marks)] == [[[2, 2]] if frame in (4, 5) else [] for frame in range(10)]
+    assert spell(read("../out/changes/walk-toml.sheet-0-0-before.png")) == "bb bb"
+    assert spell(read("../out/changes/walk-toml.sheet-0-0-after.png")) == "bb by"
+
+
+def test_the_exit_status_tells_of_changes_only_on_request(run):
+    run("diff", ".", "--exit-code")
+    save("art/hero.png", RETOUCHED)
+    run("diff", ".")
+    run("diff", ".", "--exit-code", status=1)
+
+
+def test_a_later_report_drops_only_our_own_old_pictures(run):
+    save("art/hero.png", RETOUCHED)
+    run("diff", ".", "-o", "../out")
+    save("../out/changes/mine.png", "r")
+    save("art/hero.png", HERO)
+    run("diff", ".", "-o", "../out")
+    assert [path.name for path in Path("../out/changes").iterdir()] == ["mine.png"]
+    write("../out/index.html", "my site")
+    assert "--force" in run("diff", ".", "-o", "../out", status=2).stderr
+    assert Path("../out/index.html").read_text() == "my site"
+
+
+def test_a_sheet_is_cut_as_told_or_as_it_seems_to_be(run):
+    sheet = np.tile(np.pad(np.full((10, 10, 4), 255, np.uint8), [(3, 3), (3, 3), (0, 0)]), (2, 4, 1))
+    save("sheet.png", sheet)
+    commit()
+    sheet[24, 24, 0] = 0
+    save("sheet.png", sheet)
+    assert (
+        "1 of 8 cells changed, by the grid that it seems to have: sheet_5" in run("diff", "sheet.png").stdout
+    )
+    assert "1 of 2 cells changed: sheet_0" in run("diff", "sheet.png", "--grid", "2x1").stdout
+
+
+def test_numbered_files_and_masks_come_from_the_revision():
+    Path("Run").mkdir()
+    for number in range(3):
+        save(f"Run/step_{number}.png", "rr")
+    save("art/mask.png", "kw")
+    table = "[art.run]\npath = '..\\RUN\\step_%d.png'\nmask = 'mask.png'\nframe_time = '1 tick'"
+    top = 'size = [2, 1]\nseconds = "3 ticks"\nfolder = "../art"'
+    write("scenes/run.toml", f'{top}\n{table}\n[[layer]]\ntype = "image"\nart = "run"')
+    commit()
+    save("Run/step_1.png", "gg")
+    assert difference("scenes/run.toml").frames == difference("Run/step_%d.png").frames == (1,)
+    save("art/mask.png", "kk")
+    assert difference("scenes/run.toml").frames == (0, 1, 2)
+    assert difference("Run/step_0.png", sheet={"mask": "art/mask.png"}).status == "changed"
+
+
+def test_a_map_brings_its_tilesets():
+    write_map()
+    commit()
+    write_map("rb")
+    assert difference("level.toml").files == (Path("maps/../tiles & trees/sheet.png"),)
+    assert difference("maps/level.tmx", output="../out").status == "changed"
+    assert spell(read("../out/changes/maps-level-tmx.before.png")) == "rgr"
+
+
+def test_an_atlas_brings_its_image_and_frames_keep_their_names():
+    def describe(*names):
+        frames = {name: {"frame": {"x": "abc".index(name) * 2, "y": 0, "w": 2, "h": 2}} for name in names}
+        write("art/cast.json", json.dumps({"frames": frames, "meta": {"image": "C:\\Users\\me\\hero.png"}}))
+
+    describe("b", "c")
+    commit()
+    describe("a", "b", "c")
+    assert difference("art/cast.json").causes[-1] == "cast.json: 1 of 3 cells changed: a"
+
+
+def test_art_that_has_since_moved_is_found():
+    git("mv", "art", "sprites")
+    edit("walk.toml", "art/", "sprites/")
+    assert difference().status == "same"
+    save("sprites/hero.png", RETOUCHED)
+    assert difference().frames == (4, 5)
+
+
+def test_another_size_scale_rate_and_length_are_laid_over_each_other():
+    edit("walk.toml", "seconds = 1", "seconds = 0.5\nscale = 2\nfps = 20")
+    edit("walk.toml", "[8, 4]", "[3, 5]")
+    assert difference(output="../out").frames == tuple(range(20))
+    assert read("../out/changes/walk-toml.frame-0-difference.png").shape == (10, 8, 4)
+
+
+def test_a_change_that_no_frame_shows_is_a_note():
+    edit("walk.toml", "seconds = 1", "seconds = 0.2")
+    commit()
+    save("art/hero.png", RETOUCHED)
+    assert difference()[1:5] == (
+        "same",
+        "same",
+        (),
+        ('in no frame, art "hero": 1 of 3 cells changed: hero_2',),
+    )
+
+
+def test_added_removed_mended_and_broken_scenes_are_all_reported(run):
+    write("mended.toml", SCENE.replace("hero.png", "lost.png"))
+    write("gone.toml", SCENE)
+    write("pyproject.toml", "[project]")
+    commit()
+    git("rm", "gone.toml", "pyproject.toml")
+    write("mended.toml", SCENE)
+    write("new.toml", SCENE)
+    write("walk.toml", SCENE + "oops")
+    results = {result.name: result for result in animkit.diff(".", output="../out")}
+    statuses = {"mended.toml": "added", "new.toml": "added", "walk.toml": "broken", "gone.toml": "removed"}
+    assert {name: result.status for name, result in results.items()} == statuses
+    assert "lost.png: no such file" in results["mended.toml"].notes[0]
+    assert difference("gone.toml").status == difference("go*.toml").status == "removed"
+    run("diff", ".", status=2)
+    assert "no such file" in run("diff", "never.toml", status=2).stderr
+
+
+def test_a_revision_that_cannot_be_read_is_explained(run, monkeypatch):
+    save("art/hero.png", RETOUCHED)
+    commit()
+    for revision in "nowhere", "--output=x", "", "HEAD:walk.toml":
+        assert "has no revision" in run("diff", "walk.toml", f"--against={revision}", status=2).stderr
+    git("clone", "--depth=1", Path.cwd().as_uri(), "../shallow")
+    assert "fetch-depth: 0" in run("diff", "../shallow", "--against", "HEAD~1", status=2).stderr
+    make_game("../loose")
+    assert "not in a git repository" in run("diff", "../loose", status=2).stderr
+    monkeypatch.setenv("PATH", "")
+    assert "cannot run git" in run("diff", "walk.toml", status=2).stderr
+
+
+def test_an_lfs_pointer_without_its_file_is_explained(run):
+    write("art/hero.png", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'1' * 64}\nsize 80\n")
+    commit()
+    save("art/hero.png", HERO)
+    assert "art/hero.png: is in Git LFS" in run("diff", "walk.toml", status=2).stderr
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="git-lfs is not installed")
+def test_old_art_comes_out_of_lfs():
+    git("lfs", "install", "--local")
+    git("lfs", "track", "*.png")
+    git("add", "--renormalize", ".")
+    commit()
+    assert git("show", "HEAD:art/hero.png").startswith("version")
+    save("art/hero.png", RETOUCHED)
+    assert difference().frames == (4, 5)
+
+
+def test_art_in_a_submodule_is_read_at_its_old_commit():
+    shutil.move("art", "../library")
+    commit("../library")
+    commit()
+    git("submodule", "add", Path("../library").resolve(), "art")
+    commit()
+    save("art/hero.png", RETOUCHED)
+    commit("art")
+    assert difference().frames == (4, 5)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_links_are_followed_as_they_were():
+    Path("art").rename("real")
+    Path("art").symlink_to("real")
+    commit()
+    save("real/hero.png", RETOUCHED)
+    assert difference().frames == (4, 5)
+
+
+def test_art_outside_the_repository_is_declared():
+    shutil.move("art/ground.png", "../ground.png")
+    edit("walk.toml", "art/ground.png", "../ground.png")
+    commit()
+    save("art/hero.png", RETOUCHED)
+    assert difference().frames == (4, 5)
+    assert "today's ../ground.png" in difference().notes[0]
+
+
+def test_a_failing_check_shows_the_commit_that_matches_its_lock(run):
+    run("check", "walk.toml", "--update")
+    old = [*animkit.frames("walk.toml")]
+    commit()
+    for pixels in "yyyyyy yyyyyy", RETOUCHED:
+        save("art/hero.png", pixels)
+        commit()
+    run("check", "walk.toml", "-o", "../out", status=1)
+    assert np.array_equal(shown("../out/changes/walk-toml.before.png"), old)
+    git("clone", "--depth=1", Path.cwd().as_uri(), "../shallow")
+    assert "shallow clone" in run("check", "../shallow", "-o", "../out", status=1).stderr
+
+
+def test_a_failing_check_shows_no_before_that_it_cannot_verify(run):
+    save("art/hero.png", "yyyyyy yyyyyy")
+    run("check", "walk.toml", "--update")
+    save("art/hero.png", RETOUCHED)
+    assert "no recent commit" in run("check", "walk.toml", "-o", "../out", status=1).stderr
+    assert [path.name for path in Path("../out/changes").iterdir()] == ["walk-toml.after.png"]
+
+
+def test_the_page_wipes_steps_and_fits_a_phone(page):
+    save("art/hero.png", RETOUCHED)
+    difference(output="../out")
+    page.goto(Path("../out/index.html").resolve().as_uri())
+    assert page.locator(".frame").inner_text() == "Frame 4"
+    assert "1 pixel from 2, 2" in page.locator(".amount").inner_text()
+
+    def changed_pixel():
+        box = page.locator(".outline").bounding_box()
+        middle = {
+            "x": box["x"] + box["width"] / 2,
+            "y": box["y"] + box["height"] / 2,
+            "width": 1,
+            "height": 1,
+        }
+        return read(io.BytesIO(page.screenshot(clip=middle)))
+
+    page.locator(".stage").scroll_into_view_if_needed()
+    for key, color in ("Home", "y"), ("End", "b"):
+        page.get_by_label("Wipe between").press(key)
+        assert np.array_equal(changed_pixel(), picture(color))
+    page.get_by_label("Next changed frame").click()
+    assert page.locator(".frame").inner_text() == "Frame 5"
+    page.get_by_text("Highlight").click()
+    assert page.locator("img.difference").is_visible()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_names_stay_text(page, run):
+    name = "</script><img src=x onerror=fail()> | [a](b) '"
+    edit("walk.toml", '"cast"', json.dumps(name))
+    git("mv", "walk.toml", "it's #1 & [more].toml")
+    commit()
+    save("art/hero.png", RETOUCHED)
+    run("diff", ".", "-o", "../out", "--url", "https://example.com/a b/")
+    page.goto(Path("../out/index.html").resolve().as_uri())
+    assert name in page.locator("li").first.inner_text()
+    assert page.locator("h2").inner_text() == "it's #1 & [more].toml"
+    markdown = Path("../out/summary.md").read_text()
+    assert r"\</script\>\<img src=x onerror=fail()\> \| \[a\](b)" in markdown
+    assert "![after](https://example.com/a%20b/changes/it-s-1-more-toml.after.png)" in markdown
+
+
+@pytest.mark.parametrize(
+    "kind", ["tiled/**/*.tmx", "atlases/**/*.json", "atlases/**/*.atlas", "atlases/**/*.xml"]
+)
+def test_real_maps_and_atlases_are_rebuilt_whole(samples, kind):
+    folder = kind.split("/")[0]
+    shutil.copytree(samples / folder, folder)
+    commit()
+    results = [result for result in animkit.diff(kind) if result.status != "broken"]
+    assert {(result.status, result.notes) for result in results} == {("same", ())}
