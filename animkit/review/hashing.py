@@ -85,9 +85,8 @@ def file_hash(path: Path) -> str:
 
 
 def cell_hash(cell: Cell) -> int:
-    return (
-        xxh3_64_intdigest(np.ascontiguousarray(cell.pixels).data, _number(f"{cell.size}{cell.anchor}")) >> 1
-    )
+    shape = " ".join(map(str, (*cell.size, *cell.anchor)))
+    return xxh3_64_intdigest(np.ascontiguousarray(cell.pixels).data, _number(shape)) >> 1
 
 
 def _given(value: Any) -> Any:
@@ -157,7 +156,8 @@ def _rows(scene: Scene, painter: _Painter) -> Iterator[Row]:
     for world, moment in play(scene, (number / scene.fps for number in range(scene.frame_count))):
         drawlist = describe(world, moment)
         shot = world.camera.shot(moment, world.screen.shake(moment.now, scene.grain))
-        camera = xxh3_64(repr(([at / ONE for at in shot.position], [*shot.shake], shot.zoom / ONE)).encode())
+        camera = xxh3_64((np.array([*shot.position, shot.zoom]) / ONE).data)
+        camera.update(np.array(shot.shake, np.int64).data)
         layers = {layer.name: xxh3_64() for layer in scene.layers}
         for draws in drawlist:
             if len(draws.cell):

@@ -269,3 +269,10 @@ def test_a_scene_from_python_has_a_lock_of_its_own():
     with pytest.raises(AssertionError, match=r'(?s)layer "own".*custom layer'):
         assert_unchanged(scene("g"), lock="locks/own.lock", output="report")
     assert "made in Python" in Path("report/summary.md").read_text()
+
+
+def test_the_hints_of_a_recorded_lock_keep_their_meaning():
+    """Users hold locks. If these values must change, so must the lock's version."""
+    lock = tomllib.loads(LOCK.read_text())
+    assert (lock["scene"], lock["art"]["hero"]) == ("e4359392b5d1", "2c7ce310251d")
+    assert lock["frames"]["hashes"].splitlines()[0] == "0-1 1a049599866a 8e5 55a 990"
