@@ -1,6 +1,7 @@
 """What GIF, APNG and WebP share: the browsers' speed limit, and the ladder that fits a byte budget."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import BinaryIO, NamedTuple
@@ -51,28 +52,28 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
     def nearest(colors: int) -> Nearest:
         return Nearest(choose_palette(census(), colors), dither=job.settings.dither)
 
-    def attempt(clip: Clip, colors: int | None) -> int | None:
-        reduced = retouched(clip, nearest(colors), transparent=clip.transparent) if colors else clip
-        return _attempt(job._replace(clip=reduced), encode)
-
     most = None  # Set once the format has turned out not to hold all of the colours.
+
+    def attempt(clip: Clip, colors: int | None) -> int | None:
+        nonlocal most
+        if colors is None:
+            with suppress(TooManyColors):
+                return _attempt(job._replace(clip=clip), encode)
+            if job.settings.quality == "lossless":
+                raise AnimkitError('has frames of over 256 colours, so it cannot be "lossless"; write .webp')
+            colors = most = 255
+        return _attempt(
+            job._replace(clip=retouched(clip, nearest(colors), transparent=clip.transparent)), encode
+        )
+
     tried = set()
     for clip, colors in ladder(job.clip, fastest):
         colors = most if colors is None or len(census().colors) <= colors else colors
         if (rung := (scaled_size(clip), len(clip.numbers), colors)) in tried:
             continue
         tried.add(rung)
-        try:
-            size = attempt(clip, colors)
-        except TooManyColors:
-            if job.settings.quality == "lossless":
-                raise AnimkitError(
-                    'has frames of over 256 colours, so it cannot be "lossless"; write .webp or .apng'
-                ) from None
-            colors = most = 255
-            size = attempt(clip, colors)
-        if size is not None:
-            _explain(job, clip, colors, fastest, most)
+        if (size := attempt(clip, colors)) is not None:
+            _explain(job, clip, colors or most, fastest, most)
             return Made(len(clip.numbers), scaled_size(clip), size)
     raise AnimkitError(
         f"does not fit in {budget:,} bytes, even at {_size(clip)}, {_rate(clip.fps)} and "

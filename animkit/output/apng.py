@@ -4,6 +4,7 @@ import shutil
 import struct
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from math import ceil
 from operator import call
@@ -47,10 +48,10 @@ class _Palette:
 
 
 def _encode(job: Job, file: BinaryIO, clock: Clock) -> Iterator[int]:
-    try:
+    with suppress(TooManyColors):
         yield from _encode_in(_Palette(), job, file, clock)
-    except TooManyColors:
-        yield from _encode_in(None, job, file, clock)
+        return
+    yield from _encode_in(None, job, file, clock)
 
 
 def _encode_in(palette: _Palette | None, job: Job, file: BinaryIO, clock: Clock) -> Iterator[int]:

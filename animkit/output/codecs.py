@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
+from ..clip import Clip
+
 
 class Codec(NamedTuple):
     arguments: str
     pixels: str
     """The pixel format in the file."""
-    crf: int | None = None
-    """The rate factor: the higher, the fewer bits."""
+    coarseness: int | None = None
+    """The higher, the fewer bits."""
+    control: str = "-crf"
+    """The option that takes the coarseness."""
     note: str | None = None
-    enlarged: "Codec | None" = None
-    """What to use in its place for a clip that is scaled up."""
 
 
 class Container(NamedTuple):
@@ -20,26 +22,22 @@ class Container(NamedTuple):
     opaque: dict[str, Codec]
     """By quality."""
     alpha: dict[str, Codec]
-    highest_crf: int = 0
+    coarsest: int = 0
 
 
 _X264 = "-c:v libx264 -preset"
 # Sprites move by whole pixels and seldom fade, so the searches for those things are off. Flat colours
-# show errors in chroma, which gets more bits, as does whatever later frames will reuse (qcomp).
-_LEAN = f"{_X264} veryfast -x264-params weightp=0:weightb=0:subme=1:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
-_SPRITES = Codec(
-    f"{_LEAN}:b-pyramid=0:chroma-qp-offset=-4:qcomp=0.5",
-    "yuv420p",
-    23,
-    # Large pixels move in jumps, which B-frames predict badly.
-    enlarged=Codec(f"{_LEAN}:bframes=0:chroma-qp-offset=-3:rc-lookahead=4", "yuv420p", 20),
-)
+# show errors in chroma, which gets more bits, as do the key frames that later ones reuse.
+_LEAN = f"{_X264} veryfast -x264-params weightp=0:weightb=0:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
+_STEADY = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-3:ipratio=2.5", "yuv420p", 26, "-qp")
+_LARGE = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-4:qcomp=0.5:subme=1", "yuv420p", 24)
+_ENLARGED = Codec(f"{_LEAN}:bframes=0:chroma-qp-offset=-3:ipratio=2.5", "yuv420p", 25, "-qp")
 MP4 = Container(
     "-f mp4 -movflags +faststart",
     "aac",
     opaque={
         "draft": Codec(f"{_X264} ultrafast", "yuv420p", 26),
-        "standard": _SPRITES,
+        "standard": _STEADY,
         "best": Codec(f"{_X264} slow -tune animation", "yuv420p", 14),
         "lossless": Codec(
             "-c:v libx264rgb -preset veryfast -qp 0",
@@ -48,7 +46,7 @@ MP4 = Container(
         ),
     },
     alpha={},
-    highest_crf=51,
+    coarsest=51,
 )
 
 _VP9 = "-c:v libvpx-vp9 -b:v 0 -row-mt 1"
@@ -57,13 +55,15 @@ _LOSSY_VP9 = {
     "standard": Codec(f"{_VP9} -deadline good -cpu-used 5", "yuv420p", 28),
     "best": Codec(f"{_VP9} -deadline good -cpu-used 2", "yuv420p", 16),
 }
-_LOSSLESS_VP9 = Codec(f"{_VP9} -lossless 1 -cpu-used 5", "gbrp", note="Safari does not play lossless VP9")
+_LOSSLESS_VP9 = Codec(
+    f"{_VP9} -lossless 1 -cpu-used 5", "gbrp", note="lossless VP9 is for editing; not every player shows it"
+)
 WEBM = Container(
     "-f webm",
     "libopus",
     opaque=_LOSSY_VP9 | {"lossless": _LOSSLESS_VP9},
     alpha={quality: codec._replace(pixels="yuva420p") for quality, codec in _LOSSY_VP9.items()},
-    highest_crf=63,
+    coarsest=63,
 )
 
 
@@ -82,3 +82,13 @@ MOV = Container(
     opaque=_quicktime("yuv444p10le", "rgb24"),
     alpha=_quicktime("yuva444p10le", "argb"),
 )
+
+
+def choose(container: Container, clip: Clip, quality: str) -> Codec:
+    codec = (container.alpha if clip.transparent else container.opaque)[quality]
+    if codec is not _STEADY:
+        return codec
+    if clip.scale > 1:  # Large pixels move in jumps, which B-frames predict badly.
+        return _ENLARGED
+    # A steady quantiser needs no look ahead, a quarter of x264's time, but large busy frames grow with it.
+    return _LARGE if clip.size[0] * clip.size[1] > 600_000 else _STEADY

@@ -51,9 +51,11 @@ def scanlines(image: NDArray[np.uint8] | Words, color_type: int, scale: int = 1)
     return rows
 
 
-def deflate(rows: NDArray[np.uint8], level: int | None) -> bytes:
+def deflate(rows: NDArray[np.uint8], level: int | None, *, true_color: bool = False) -> bytes:
     """By zlib at a level, or else by isal, which is over ten times as fast and about 40% larger."""
-    return isal_zlib.compress(rows.data, 2) if level is None else zlib.compress(rows.data, level)
+    if level is not None:
+        return zlib.compress(rows.data, level)
+    return isal_zlib.compress(rows.data, 3 if true_color else 2)  # Level 3 pays only on longer pixels.
 
 
 def prepare(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> Callable[[], bytes]:
@@ -67,7 +69,7 @@ def prepare(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> Cal
         scanlines(few.indices if few else words, color_type, scale),
         9 if quality == "best" else None,
     )
-    return lambda: b"".join([head, chunk(b"IDAT", deflate(rows, level)), chunk(b"IEND")])
+    return lambda: b"".join([head, chunk(b"IDAT", deflate(rows, level, true_color=not few)), chunk(b"IEND")])
 
 
 def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:

@@ -5,7 +5,7 @@ single divisions, so the colours do not depend on the machine.
 """
 
 import heapq
-from math import gcd
+from math import ceil, gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..pixels import OPAQUE, Ints, Pixels, Words, as_pixels, as_words
 from .indexing import distinct
 
 _SAMPLES = 1 << 19
+_SURVEYED = 24 << 20  # The pixels that it is worth drawing to take the samples from.
 _MOST_COLORS = 1 << 15  # A larger census is thinned: it would cost time and barely move the palette.
 _STRIP = 1 << 16
 _BAYER = np.zeros((1, 1), np.uint32)
@@ -35,8 +36,9 @@ def _channels(words: Words) -> Ints:
 
 def survey(clip: Clip, quality: str) -> Census:
     """The visible colours in a sample of pixels from every frame, or from evenly spaced frames."""
-    numbers = clip.numbers[:: len(clip.numbers) // (16 if quality == "draft" else 1024) + 1]
     width, height = clip.size
+    count = 1024 if quality == "best" else min(max(_SURVEYED // (width * height), 12), 1024)
+    numbers = clip.numbers[:: ceil(len(clip.numbers) / count)]
     stride = width * height * len(numbers) // _SAMPLES + 1
     while gcd(stride, 2 * width) > 1 < stride:  # Or it would see the same few columns in every row.
         stride += 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..errors import AnimkitError, at
 from ..pixels import as_words, enlarged
 from . import ffmpeg, yuv
-from .codecs import MOV, MP4, WEBM, Codec, Container
+from .codecs import MOV, MP4, WEBM, Codec, Container, choose
 from .job import Job, Made, one_file, scaled_size
 from .settings import matted
 
@@ -39,9 +39,7 @@ def _write(container: Container, job: Job) -> Made:
     if job.clip.transparent and not container.alpha:
         job.note("this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov")
         job = job._replace(clip=matted(job.clip, (0, 0, 0, 255)))
-    codec = (container.alpha if job.clip.transparent else container.opaque)[job.settings.quality]
-    if job.clip.scale > 1:
-        codec = codec.enlarged or codec
+    codec = choose(container, job.clip, job.settings.quality)
     if codec.note:
         job.note(codec.note)
     size = width, height = scaled_size(job.clip)
@@ -55,18 +53,18 @@ write_mp4, write_webm, write_mov = (partial(_write, container) for container in 
 
 
 def _fit(job: Job, container: Container, codec: Codec, size: tuple[int, int]) -> int:
-    """Encode, and raise the rate factor until the file fits the budget. Returns its bytes."""
+    """Encode, and coarsen until the file fits the budget. Returns its bytes."""
     budget = job.settings.max_bytes
     first = taken = _encode(job, container, codec, size)
-    per_halving = container.highest_crf / 7  # A guess, until two attempts have measured it.
+    per_halving = container.coarsest / 7  # A guess, until two attempts have measured it.
     while budget and taken > budget:
-        if codec.crf is None or codec.crf == container.highest_crf:
+        if codec.coarseness is None or codec.coarseness == container.coarsest:
             raise AnimkitError(
                 f"does not fit in {budget:,} bytes: the lowest bit rate takes {taken:,}; "
                 "raise max_bytes, or lower the scale, fps or length"
             )
-        rise = min(ceil(per_halving * log2(taken / (0.95 * budget))), container.highest_crf - codec.crf)
-        codec = codec._replace(crf=codec.crf + rise)
+        rise = min(ceil(per_halving * log2(taken / (0.95 * budget))), container.coarsest - codec.coarseness)
+        codec = codec._replace(coarseness=codec.coarseness + rise)
         before, taken = taken, _encode(job, container, codec, size)
         per_halving = 1.25 * rise / max(log2(before / taken), 0.01)
     if taken != first:
@@ -95,8 +93,8 @@ def _encode(job: Job, container: Container, codec: Codec, size: tuple[int, int])
         if codec.pixels.startswith("yuv"):
             target += ["-vf", "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd", *_LIMITED]
         feed = (enlarged(as_words(pixels), clip.scale) for pixels in clip.frames())
-    if codec.crf is not None:
-        target += ["-crf", str(codec.crf)]
+    if codec.coarseness is not None:
+        target += [codec.control, str(codec.coarseness)]
     sound = _soundtrack(job, container)
     ffmpeg.run(
         [*source, "-i", "pipe:", *sound, *target, *container.arguments.split(), ffmpeg.url(job.files[0])],
