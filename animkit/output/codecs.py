@@ -29,7 +29,7 @@ _X264 = "-c:v libx264 -preset"
 # Sprites move by whole pixels and seldom fade, so the searches for those things are off. Flat colours
 # show errors in chroma, which gets more bits, as do the key frames that later ones reuse.
 _LEAN = f"{_X264} veryfast -x264-params weightp=0:weightb=0:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
-_STEADY = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-3:ipratio=2.5", "yuv420p", 26, "-qp")
+_STEADY = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-3:ipratio=2.5:subme=1", "yuv420p", 26, "-qp")
 _LARGE = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-4:qcomp=0.5:subme=1", "yuv420p", 24)
 _ENLARGED = Codec(f"{_LEAN}:bframes=0:chroma-qp-offset=-3:ipratio=2.5", "yuv420p", 25, "-qp")
 MP4 = Container(
