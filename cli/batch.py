@@ -12,12 +12,16 @@ jobs_option = click.option(
 )
 
 
-def notify(source: object, notices: Iterable[str]) -> None:
-    for notice in notices:
-        click.echo(f"{source}: {notice}", err=True)
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def complain(error: AnimkitError) -> None:
+def notify(source: object, notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"note: {source}: {note}", err=True)
+
+
+def complain(error: AnimkitError | str) -> None:
     click.echo(f"error: {error}", err=True)
 
 

@@ -7,7 +7,7 @@ import click
 
 import animkit
 
-from .batch import complain, finish
+from .batch import complain, counted, finish
 
 
 def _worded(key: str, value: Any) -> list[str]:
@@ -28,11 +28,7 @@ def _worded(key: str, value: Any) -> list[str]:
 
 
 def _played(frames: int, seconds: float | None, loop: bool) -> str:
-    return (
-        f"{frames} frame{'s' * (frames != 1)}"
-        + (f", {seconds:g} s" if seconds else "")
-        + ", once" * (not loop)
-    )
+    return counted(frames, "frame") + (f", {seconds:g} s" if seconds else "") + ", once" * (not loop)
 
 
 @click.command("info", short_help="Describe an image, a sheet or a scene.")

@@ -44,6 +44,6 @@ def command(images: tuple[str, ...], output: str | None, sheet: dict[str, Any], 
         click.echo(
             f"{result.path}: from {result.source} by {origin}, {result.transparent:,} pixels transparent"
         )
-        notify(result.source, result.notices)
+        notify(result.source, result.notes)
 
     finish(animkit.make_masks(images, output, report=report, **options, **sheet))

@@ -6,11 +6,8 @@ import click
 
 import animkit
 
+from .batch import complain, counted, force_option
 from .sheet_options import sheet_options
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @click.command()
@@ -32,7 +29,7 @@ def _count(number: int, noun: str) -> str:
 @click.option("--find-layout", is_flag=True, help="Take each image as a sheet, and find how to cut it.")
 @click.option("--keep-empty", is_flag=True, help="Keep a grid's blank cells.")
 @sheet_options
-@click.option("--force", is_flag=True, help="Replace pages that animkit did not make.")
+@force_option
 def command(inputs: tuple[str, ...], output: str, sheet: dict[str, Any], **options: Any) -> None:
     """Pack images, folders, sheets or a TOML of [art] tables into an atlas.
 
@@ -41,6 +38,7 @@ def command(inputs: tuple[str, ...], output: str, sheet: dict[str, Any], **optio
     \b
     Examples:
       animkit pack sprites/ -o atlas.json
+      animkit pack sheets/ --find-layout --format phaser -o game.json
       animkit pack hero.png --grid 8x2 --rows walk,run -o hero.tres
       animkit pack art.toml --format phaser --extrude 1 -o game.json
     """
@@ -49,12 +47,12 @@ def command(inputs: tuple[str, ...], output: str, sheet: dict[str, Any], **optio
     for note in packed.notes:
         click.echo(f"note: {note}", err=True)
     pages = ", ".join(f"{path.name} {width}×{height}" for path, (width, height) in packed.pages.items())
-    frames = _count(packed.frames, "frame") + f" ({packed.distinct:,} distinct)" * (
+    frames = counted(packed.frames, "frame") + f" ({packed.distinct:,} distinct)" * (
         packed.distinct < packed.frames
     )
-    animations = _count(len(packed.animations), "animation")
+    animations = counted(len(packed.animations), "animation")
     click.echo(f"{packed.path}: {frames}, {animations}; {pages}; {packed.fill:.1%} full")
     for failure in packed.failures:
-        click.echo(f"error: {failure}", err=True)
+        complain(failure)
     if packed.failures:
-        raise animkit.AnimkitError(f"{packed.path} lacks {_count(len(packed.failures), 'input')}; see above")
+        raise animkit.AnimkitError(f"{packed.path} lacks {counted(len(packed.failures), 'input')}; see above")

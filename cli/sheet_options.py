@@ -56,7 +56,7 @@ _CUTTING: dict[str, dict[str, Any]] = {
     ),
     "rows": _option("NAME,...", "Name the rows as animations.", multiple=True, callback=_names),
     "frame_time": _option("TIME", 'How long each frame shows, such as "100ms".'),
-    "layers": _option("NAME,...", "The Aseprite layers to draw.", multiple=True, callback=_names),
+    "layers": _option("NAME,...", "The Aseprite or Tiled layers to draw.", multiple=True, callback=_names),
 }
 
 

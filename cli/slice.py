@@ -6,7 +6,7 @@ import click
 
 import animkit
 
-from .batch import complain, finish, force_option, jobs_option, notify
+from .batch import complain, counted, finish, force_option, jobs_option, notify
 from .sheet_options import sheet_options
 
 
@@ -15,24 +15,23 @@ from .sheet_options import sheet_options
 @click.option(
     "-o", "--output", metavar="PATH", help="A folder/ for one PNG a frame, or an atlas such as hero.json."
 )
-@click.option(
-    "--preview",
-    is_flag=False,
-    flag_value="",
-    metavar="[FILE]",
-    help="Draw the numbered cuts over the sheet. [default: NAME_preview.png]",
-)
+@click.option("--preview", is_flag=True, help="Draw the numbered cuts over the sheet, in NAME_preview.png.")
+@click.option("--preview-file", metavar="PNG", help="Draw them in this file.")
 @sheet_options
 @click.option("--keep-empty", is_flag=True, help="Keep the cells that have nothing in them.")
 @force_option
 @jobs_option
 def command(
-    sheets: tuple[str, ...], output: str | None, preview: str | None, sheet: dict[str, Any], **options: Any
+    sheets: tuple[str, ...],
+    output: str | None,
+    preview_file: str | None,
+    sheet: dict[str, Any],
+    **options: Any,
 ) -> None:
     """Cut each sheet into its frames.
 
     SHEETS are art files of any kind, folders or patterns. Given no --grid, --cell or --islands, each
-    sheet's layout and key are found, and printed as options. Without -o no frames are written.
+    sheet's layout and key or mask are found, and printed as options. Without -o no frames are written.
 
     \b
     Examples:
@@ -44,13 +43,10 @@ def command(
     def report(result: "animkit.Sliced | animkit.AnimkitError") -> None:
         if isinstance(result, animkit.AnimkitError):
             return complain(result)
-        count = result.frames
-        line = f"{result.source}: {count:,} frame{'s' * (count != 1)}" + f" in {output}" * (
-            output is not None
-        )
+        line = f"{result.source}: {counted(result.frames, 'frame')}" + f" in {output}" * bool(output)
         line += f", previewed in {result.preview}" * bool(result.preview)
         click.echo(line + f"; found {result.options}" * bool(result.found))
-        notify(result.source, result.notices)
+        notify(result.source, result.notes)
 
-    drawn = preview or preview is not None
-    finish(animkit.slice_sheets(sheets, output, preview=drawn, report=report, **options, **sheet))
+    options["preview"] = preview_file or options["preview"]
+    finish(animkit.slice_sheets(sheets, output, report=report, **options, **sheet))

@@ -9,12 +9,12 @@ import numpy as np
 from .. import limits
 from ..errors import AnimkitError, at
 from ..pixels import Pixels, as_pixels, as_words
-from .animated import HELD_BYTES, footage
 from .aseprite_blend import MODES, draw
 from .aseprite_file import BACKGROUND, GROUP, REFERENCE, VISIBLE, Cel, Frame, Layer, Sprite, damaged
 from .atlases.aseprite import read_tags
+from .footage import HELD_BYTES, footage
+from .layer_tree import shown
 from .model import Art
-from .tiled_layers import shown
 
 _Placed = tuple[Pixels, int, int]
 """A picture, and the x and y of its top left."""

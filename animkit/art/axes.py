@@ -13,6 +13,8 @@ _SMALLEST_TILE = 8
 _WIDEST_GAP = 16
 _ODDS = {(True, True): 100, (True, False): 3, (False, True): 3, (False, False): 1}
 """How readily to believe a division, by whether it has no gaps and whether its size is a multiple of 8."""
+_PADDED_ODDS = {True: 8, False: 3}
+"""The same for cells that stop short of the far edge."""
 
 
 class Axis(NamedTuple):
@@ -25,6 +27,15 @@ class Axis(NamedTuple):
     def pitch(self) -> int:
         return self.size + self.spacing
 
+    @property
+    def end(self) -> int:
+        """Where the last cell stops."""
+        return self.margin + self.cells * self.pitch - self.spacing
+
+    def reach(self, length: int) -> int:
+        """How much of a sheet's length is the grid's. One with gaps always fills it."""
+        return length if self.margin or self.spacing else self.end
+
     def fold(self, profile: Ints) -> Ints:
         """A value per column, as one row per cell."""
         starts = self.margin + self.pitch * np.arange(self.cells)
@@ -36,8 +47,11 @@ def divisors(length: int, smallest: int) -> list[int]:
     return [length // count for count in range(2, length // smallest + 1) if length % count == 0]
 
 
-def by_gaps(visible: Mask) -> Axis:
-    """The division with the most cells that are in use, among those whose cuts spare the sprites."""
+def by_gaps(visible: Mask, padded: bool = False) -> Axis:
+    """The division with the most cells that are in use, among those whose cuts spare the sprites.
+
+    If the sheet may be `padded`, the cells need not reach its far edge.
+    """
     length = visible.shape[1]
     ink = visible.sum(axis=0)
     crossing = (visible[:, 1:] & visible[:, :-1]).sum(axis=0)  # Item x - 1 is for a cut before column x.
@@ -52,9 +66,11 @@ def by_gaps(visible: Mask) -> Axis:
     totals = [0, *ink.cumsum().tolist()]
     moments = [0, *(ink * np.arange(length)).cumsum().tolist()]
     options += _spaced(ink, totals)
+    short = set(_stopping_short(ink, crossing, 0.1 * usual)) if padded else set()
+    options += sorted(short)
 
     def merit(axis: Axis) -> tuple[int, float]:
-        starts = range(axis.margin, length - axis.margin, axis.pitch)
+        starts = range(axis.margin, axis.end, axis.pitch)
         used = [(x, weight) for x in starts if (weight := totals[x + axis.size] - totals[x])]
         if len(used) < 2 or len(used) < 0.7 * (starts.index(used[-1][0]) + 1):
             return int(axis.cells == 1), 0
@@ -68,6 +84,8 @@ def by_gaps(visible: Mask) -> Axis:
         # Sprites move within their cells too, so gaps need proof: solid tiles, or a much steadier pitch.
         plain = axis.size * axis.cells == length
         odds = _ODDS[plain, axis.size % 8 == 0] * (1000 if solid else 1) * (1 + (axis.size % 16 == 0) / 8)
+        if axis in short:
+            odds = _PADDED_ODDS[axis.size % 8 == 0]
         return len(used), odds / drift
 
     best = max(options, key=merit)
@@ -78,6 +96,19 @@ def _repeats(visible: Mask, pitch: int) -> bool:
     """Whether each outline is much like the next, as in the frames of one animation."""
     one, following = visible[:, :-pitch], visible[:, pitch:]
     return bool(np.count_nonzero(one & following) >= 0.65 * np.count_nonzero(one | following))
+
+
+def _stopping_short(ink: Ints, crossing: Ints, touch: float) -> Iterator[Axis]:
+    """Every division that leaves a blank strip after its last cell, and whose cuts cross at most `touch`."""
+    length, end = len(ink), int(np.flatnonzero(ink)[-1]) + 1
+    for size in range(_SMALLEST_TILE, end):
+        cells = -(-end // size)
+        if length % size and cells * size < length and crossing[size - 1 : end - 1 : size].max() <= touch:
+            sliver = (
+                ink[(cells - 1) * size :].sum() * cells * 10 < ink.sum()
+            )  # Cut off the sprites before it.
+            if not sliver:
+                yield Axis(cells, size)
 
 
 def _spaced(ink: Ints, total: list[int]) -> Iterator[Axis]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import limits, paths
 from ..cell import Cell
 from ..errors import AnimkitError, at
+from ..staging import is_ours
 from .decode import opened, pixels_of
 from .model import Animation, Art
 
@@ -26,6 +27,8 @@ IMAGES = (
     *(".pcx", ".tga", ".tif", ".tiff", ".qoi", ".ppm", ".pgm", ".pbm"),
 )
 """What counts as an image when a folder is searched."""
+SPRITES = (*IMAGES, ".ase", ".aseprite")
+"""What `slice` and `pack` take from a folder."""
 
 _WILDCARD = re.compile(r"(%0?\d?d|\*|\?)")
 
@@ -33,29 +36,53 @@ _WILDCARD = re.compile(r"(%0?\d?d|\*|\?)")
 def read_file(path: Path, layers: Sequence[str] | None = None, *, spent: int = 0) -> Art:
     """What one file holds, as it is. `spent` is the bytes of art that the caller has decoded already."""
     reader = READERS.get(path.suffix.lower())
-    if layers is not None and reader != "aseprite":
-        raise AnimkitError(f"layers: {path} is not an Aseprite file; leave `layers` out")
-    if reader is None:
-        with opened(path) as image:
-            limits.ART_BYTES.check(spent + 4 * image.width * image.height)
-            if not (image.format in ("GIF", "PNG", "WEBP") and getattr(image, "is_animated", False)):
-                return Art((Cell.of(pixels_of(image, path), name=path.stem),), Animation((0,)), {}, (path,))
-    read = import_module(f".{reader or 'animated'}", __package__).read
-    art: Art = read(path) if layers is None else read(path, layers=layers)
-    return art
+    if layers is not None and reader not in ("aseprite", "tiled"):
+        raise AnimkitError(f"layers: {path} is not an Aseprite file or a map; leave `layers` out")
+    if reader is not None:
+        read = import_module(f".{reader}", __package__).read
+        art: Art = read(path) if layers is None else read(path, layers)
+        return art
+    with opened(path) as image:
+        limits.ART_BYTES.check(spent + 4 * image.width * image.height)
+        if not (image.format in ("GIF", "PNG", "WEBP") and getattr(image, "is_animated", False)):
+            return Art((Cell.of(pixels_of(image, path), name=path.stem),), Animation((0,)), {}, (path,))
+    from . import animated
+
+    return animated.read(path, image.format)
 
 
 def is_lossy(path: Path) -> bool:
     """Whether a flat colour in this file may come back as many near ones."""
     with at(path), path.open("rb") as file:
-        head = file.read(16)
-    return head.startswith(b"\xff\xd8") or head[8:] == b"WEBPVP8 " or path.suffix.lower() in VIDEOS
+        head = file.read(12)
+        if head[8:] == b"WEBP":
+            return b"VP8L" not in file.read()  # The lossless chunk may follow a profile of any length.
+    return head.startswith(b"\xff\xd8") or path.suffix.lower() in VIDEOS
 
 
-def images_in(folder: Path) -> list[Path]:
+def by_products(files: Iterable[Path]) -> set[Path]:
+    """The masks and previews that animkit made of the other files. They are not art."""
+    stems = {(file.parent, file.stem): file for file in files}
+    return {
+        file
+        for (folder, stem), file in stems.items()
+        if stem.endswith(("_mask", "_preview"))
+        and (folder, stem.rpartition("_")[0]) in stems
+        and is_ours(file)
+    }
+
+
+def output_path(name: paths.PathLike) -> Path:
+    """An output's name, with backslashes and `~` understood as they are in an input's."""
+    if not os.fspath(name).strip():
+        raise AnimkitError("the output's name is empty; name a file or a folder")
+    return Path(os.path.expanduser(os.fspath(name).replace("\\", "/")))  # noqa: PTH111
+
+
+def images_in(folder: Path, suffixes: Sequence[str] = IMAGES) -> list[Path]:
     with at(folder):
         visible = [path for path in folder.iterdir() if not path.name.startswith(".")]
-    return sorted((p for p in visible if p.suffix.lower() in IMAGES and p.is_file()), key=paths.natural)
+    return sorted((p for p in visible if p.suffix.lower() in suffixes and p.is_file()), key=paths.natural)
 
 
 def matching(name: paths.PathLike, folder: Path = Path()) -> list[Path]:

@@ -58,7 +58,7 @@ def find_islands(pixels: Pixels, gap: int) -> list[Island]:
         return []
     runs, shape = shaped_runs(visible, gap)
     SHAPES.check(int(shape.max()) + 1)
-    sprite = _gather_bits(runs.merged(shape))[shape]
+    sprite = gather_bits(runs.merged(shape))[shape]
     owner = np.zeros(words.shape, np.int32)
     owner[visible] = np.repeat(sprite, runs.areas)
     boxes = runs.merged(sprite).boxes.tolist()
@@ -71,7 +71,7 @@ def find_islands(pixels: Pixels, gap: int) -> list[Island]:
     return islands
 
 
-def _gather_bits(shapes: Shapes) -> Ints:
+def gather_bits(shapes: Shapes) -> Ints:
     """Each shape's sprite. A spark or a shadow joins the nearest body, or else the bits around it."""
     by_size = np.sort(shapes.areas)
     # Weighted by length, so that neither a cloud of specks nor one huge picture sets the scale.

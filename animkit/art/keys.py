@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import AnimkitError, at
 from ..pixels import OPAQUE, Mask, Pixels, Words, as_pixels, as_words
 from ..units import Color, format_color, parse_color
+from .masks import find_side
 from .spec import SheetSpec
 
 LOSSY_TOLERANCE = 28
@@ -38,6 +39,11 @@ def has_transparency(pixels: Pixels) -> bool:
     return bool(as_words(pixels).min() < OPAQUE)
 
 
+def is_hard(words: Words) -> bool:
+    """Whether every pixel is either clear or opaque."""
+    return not ((words > 0) & (words < OPAQUE)).any()
+
+
 def choose_key(spec: SheetSpec, pixels: Pixels, *, lossy: bool) -> Key | None:
     """The key that a spec means for a picture. "auto" means none if the picture has transparency."""
     text = (spec.key or "none").strip().lower()
@@ -65,6 +71,8 @@ def _near(words: Words, color: Color, tolerance: int) -> Mask:
 
 def find_key(pixels: Pixels, tolerance: int = 0) -> Color:
     """The background of an opaque picture, by a vote of its border."""
+    if side := find_side(pixels):
+        raise AnimkitError(f"it has a mask, not a key; use --mask {side}, or `mask` in a scene file")
     words = as_words(pixels)
     border = np.concatenate([words[0], words[-1], words[1:-1, 0], words[1:-1, -1]])
     corners = words[[0, 0, -1, -1], [0, -1, 0, -1]]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import AnimkitError
-from ..pixels import Mask, Pixels, Words, as_words
+from ..pixels import Mask, Pixels, Words, as_words, content_box
 from ..units import format_color
 from .axes import Axis, by_gaps, seam_strengths, with_gaps_of
-from .islands import SHAPES, Shapes, shaped_runs
+from .islands import SHAPES, Shapes, gather_bits, shaped_runs
 from .keys import MAGENTA, Key, find_key, has_transparency, is_magenta
 
 _FAINT = 32
@@ -48,11 +48,18 @@ def _share_in_cells(layout: Layout, pixels: Pixels) -> float:
 
 
 _SEAMS = "the tiles touch, so their size is a guess from the seams"
+_PADDED = "it seems padded to a power of two, so the size of its cells is a guess"
 
 
 def find_layout(pixels: Pixels) -> Layout:
     words = as_words(pixels)
     visible = words >= _FAINT << 24
+    if _may_be_padded(words):
+        x, y, width, height = box = content_box(pixels)
+        if x == y == 0 < width * height < words.size and visible[:height, :width].all():  # Solid tiles.
+            inner = find_layout(pixels[:height, :width])
+            if "grid" in inner.keys:
+                return Layout({"crop": box, **inner.keys}, inner.doubt)
     if (lines := _ruled_lines(words)).any():
         ruled = _arrangement(words, visible & ~lines)
         if "grid" in ruled.keys and not ruled.doubt:
@@ -60,10 +67,15 @@ def find_layout(pixels: Pixels) -> Layout:
     return _arrangement(words, visible)
 
 
+def _may_be_padded(words: Words) -> bool:
+    return all(side.bit_count() == 1 for side in words.shape)
+
+
 def _arrangement(words: Words, visible: Mask) -> Layout:
     if not visible.any():
         return Layout({}, "it is blank")
-    across, down = by_gaps(visible), by_gaps(visible.T)
+    padded = _may_be_padded(words)
+    across, down = by_gaps(visible, padded), by_gaps(visible.T, padded)
     across = with_gaps_of(across, down, visible)
     down = with_gaps_of(down, across, visible.T)
     runs, shape = shaped_runs(visible)
@@ -75,10 +87,17 @@ def _arrangement(words: Words, visible: Mask) -> Layout:
         if tiles and (cells == 1 or bands or tiles[0].cells * tiles[1].cells >= 6 * cells):
             return Layout(_keys(*tiles), _SEAMS)
     if cells > 1 and not _crowded(shapes, across, down):
-        doubt = "some sprites touch across the cuts" if _cuts_through(visible, across, down) else ""
-        doubt = "the cells are long, and may each hold several frames" if bands else doubt
-        return Layout(_keys(across, down), doubt)
-    if len(shapes.areas) <= SHAPES.most and np.count_nonzero(shapes.areas * 20 >= shapes.areas.max()) > 1:
+        used = across.reach(words.shape[1]), down.reach(words.shape[0])
+        crop = {"crop": (0, 0, *used)} if used != words.shape[::-1] else {}
+        doubts = {
+            "the cells are long, and may each hold several frames": bands,
+            "some sprites touch across the cuts": _cuts_through(visible, across, down),
+            _PADDED: crop,
+            "two cells are little to go on": cells == 2,
+        }
+        return Layout(crop | _keys(across, down), next(filter(doubts.get, doubts), ""))
+    several = np.count_nonzero(shapes.areas * 20 >= shapes.areas.max()) > 1
+    if several and len(shapes.areas) <= SHAPES.most and gather_bits(shapes).any():
         return Layout({"islands": 0}, "no grid fits, so sprites that touch stay together")
     return Layout({}, "it looks like a single picture")
 

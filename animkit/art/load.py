@@ -137,7 +137,8 @@ class Loader:
         taken = {cell.name for cell in art.cells}
         cells = [c._replace(name=f"{name}_{c.name}") if c.name in taken else c for c in added.cells]
         added = after(art, added._replace(cells=tuple(cells)))
-        return Art(added.cells, art.default, {**art.animations, **added.animations}, art.files + added.files)
+        animations = {**art.animations, **added.animations}
+        return Art(added.cells, art.default, animations, art.files + added.files, art.notes + added.notes)
 
 
 def check(spec: SheetSpec) -> None:

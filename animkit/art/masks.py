@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..errors import AnimkitError
-from ..pixels import Pixels, as_pixels, as_words, normalized, times
+from ..pixels import OPAQUE, Pixels, Words, as_pixels, as_words, normalized, times
 
 SIDES = {"below": (0, 1), "above": (0, 0), "right": (1, 1), "left": (1, 0)}
 """For each place of a mask in a pair: the axis that is halved, and which half the mask is."""
+_WHITE = 0xFFFFFFFF
 
 
 def split_pair(pair: Pixels, side: str) -> tuple[Pixels, Pixels]:
@@ -21,6 +22,24 @@ def split_pair(pair: Pixels, side: str) -> tuple[Pixels, Pixels]:
     return halves[1 - half], halves[half]
 
 
+def find_side(pixels: Pixels) -> str | None:
+    """Where the mask lies, if this is a pair: one half black and white, the other black under its white."""
+    words = as_words(pixels)
+    for side, (axis, half) in SIDES.items():
+        if words.shape[axis] % 2 or words[-half, -half] not in (OPAQUE, _WHITE):
+            continue
+        picture, mask = map(as_words, split_pair(pixels, side))
+        if _is_two_tone(mask) and not _is_two_tone(picture):  # Black-and-white frames could fit by chance.
+            hidden = picture[mask == _WHITE]
+            if len(hidden) and (hidden == OPAQUE).all():
+                return side
+    return None
+
+
+def _is_two_tone(words: Words) -> bool:
+    return bool(((words == OPAQUE) | (words == _WHITE)).all())
+
+
 def join_pair(picture: Pixels, mask: Pixels, side: str) -> Pixels:
     axis, half = SIDES[side]
     return np.concatenate([picture, mask] if half else [mask, picture], axis)
@@ -32,9 +51,8 @@ def apply_mask(picture: Pixels, mask: Pixels, *, lossy: bool = False) -> Pixels:
         sizes = (f"{image.shape[1]}×{image.shape[0]}" for image in (mask, picture))
         raise AnimkitError("the mask is {} and the picture {}; they must be the same size".format(*sizes))
     words = as_words(mask)
-    black = words == 0xFF000000
-    if (black | (words == 0xFFFFFFFF)).all():
-        return as_pixels(as_words(picture) * black)
+    if _is_two_tone(words):
+        return as_pixels(as_words(picture) * (words == OPAQUE))
     red, green, blue, opacity = (mask[..., channel].astype(np.uint16) for channel in range(4))
     chroma = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     if np.count_nonzero(chroma > 64) > chroma.size // 50:

@@ -28,6 +28,8 @@ class Art(NamedTuple):
     animations: Mapping[str, Animation]
     files: tuple[Path, ...]
     """Every file that was read."""
+    notes: tuple[str, ...] = ()
+    """What the files hold and the cells do not show."""
 
 
 def _picked(animation: Animation, steps: Sequence[int], frames: Sequence[int]) -> Animation:
@@ -51,7 +53,7 @@ def remapped(art: Art, cells: Sequence[Cell], numbers: Sequence[Sequence[int]]) 
         return _picked(animation, [step for step, _ in pairs], [new for _, new in pairs])
 
     animations = {name: new for name, old in art.animations.items() if (new := follow(old)).frames}
-    return Art(tuple(cells), follow(art.default), animations, art.files)
+    return art._replace(cells=tuple(cells), default=follow(art.default), animations=animations)
 
 
 def only(art: Art, kept: Sequence[int]) -> Art:

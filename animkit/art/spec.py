@@ -44,7 +44,7 @@ class SheetSpec(Table, kw_only=True):
     anchor: tuple[Offset, Offset] | Literal["center", "bottom", "feet"] | None = None
     """The pixel that sits at a sprite's position. The default is the file's own, or else `[0, 0]`."""
     layers: list[str] | None = None
-    """The layers of an Aseprite file to draw. The default is the visible ones."""
+    """The layers of an Aseprite file or a map to draw. The default is the visible ones."""
     frame_time: Duration | list[Duration] | None = None
     """How long every frame shows, or each one."""
 

@@ -13,11 +13,12 @@ from .. import limits
 from ..cell import Cell
 from ..errors import AnimkitError, at
 from ..pixels import Ink, Pixels, as_pixels, as_words, blend, to_word
-from .animated import HELD_BYTES, is_hard
+from .footage import HELD_BYTES
+from .keys import is_hard
+from .layer_tree import shown
 from .model import Animation, Art
 from .tiled_files import load, within
 from .tiled_groups import branches, extent
-from .tiled_layers import shown
 from .tiled_layouts import Layouts
 from .tiled_sources import Sources
 from .tilemap import TileMap
@@ -59,12 +60,8 @@ def read(path: Path, layers: Sequence[str] | None = None) -> Art:
     tilemap = read_map(path, layers)
     paint = cache(partial(_picture, path, tilemap))
     held = 4 * tilemap.size[0] * tilemap.size[1] <= HELD_BYTES
-    return Art(
-        (Cell(paint() if held else paint, tilemap.size, (0, 0), path.stem),),
-        Animation((0,)),
-        {},
-        tilemap.files,
-    )
+    cell = Cell(paint() if held else paint, tilemap.size, (0, 0), path.stem)
+    return Art((cell,), Animation((0,)), {}, tilemap.files, tilemap.notices)
 
 
 def _picture(path: Path, tilemap: TileMap) -> Pixels:

@@ -46,7 +46,8 @@ def joined(arts: list[Art], tick: Fraction) -> Art:
         for name, animation in moved.animations.items():
             animations[f"{art.files[0].stem}_{name}" if name in animations else name] = animation
     default = Animation(tuple(frames), tuple(times) if any(art.default.times for art in arts) else None)
-    return Art(cells, default, animations, tuple(file for art in arts for file in art.files))
+    files = tuple(file for art in arts for file in art.files)
+    return Art(cells, default, animations, files, tuple(note for art in arts for note in art.notes))
 
 
 def playing(frames: Sequence[int], timing: Animation, loop: bool = True) -> Animation:
@@ -63,7 +64,8 @@ def named_rows(art: Art, places: list[tuple[int, int]], names: list[str]) -> dic
     for number, place in enumerate(places[: len(art.cells)]):
         rows.setdefault(place, []).append(number)
     if len(names) > len(rows):
-        raise AnimkitError(f"{len(names)} names, but {art.files[0]} has {len(rows)} rows; check the layout")
+        held = f"{len(rows)} row{'s' * (len(rows) != 1)}"
+        raise AnimkitError(f"{len(names)} names, but {art.files[0]} has {held}; check `grid` or `cell`")
     frames: dict[str, list[int]] = {}
     for name, row in zip(names, rows.values(), strict=False):
         while len(row) > 1 and sheet.is_blank(art.cells[row[-1]]):

@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from bisect import bisect_right
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -16,7 +17,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from .. import limits
 from ..errors import AnimkitError, at
 from ..pixels import as_pixels, normalized
-from .animated import Player, Size, Stream, footage
+from .footage import Player, Size, Stream, footage
 from .model import Art
 
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf"
@@ -24,6 +25,13 @@ _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf"
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """ffmpeg's own decoders for these drop the alpha."""
 _NO_TIME = -(2**63)
+_INDEXED = (".mp4", ".m4v", ".mov", ".mkv", ".webm")
+"""The files in which a seek is sure to land on a key frame."""
+_LEAD = Fraction(1, 500)
+"""How far ahead of a key frame to seek, so that rounding cannot lose it."""
+_DECODED = "-fps_mode", "passthrough", "-enc_time_base", "demux", "-s", "2x2"
+"""Lists frames as they come from the decoder, with their own times."""
+_KEY = 1
 _DISCARD = 4
 """The flag of a packet that an edit has cut, and that is there only because later frames build on it."""
 
@@ -32,6 +40,8 @@ class _Packet(NamedTuple):
     start: int
     length: int
     shown: bool
+    seekable: bool
+    """It is a key frame that has a time."""
 
 
 def read(path: Path) -> Art:
@@ -43,8 +53,12 @@ def read(path: Path) -> Art:
         size = _size(_listing(path, decoder, ["-frames:v", "1"])[0])  # A phone's video is upright by now.
         facts, frames = _frames(path, decoder, facts["codec_id"])
         limits.FRAMES.check(len(frames))
-    times = _times(frames, Fraction(facts["tb"]))
-    return footage(path, size, Stream(partial(_play, path, decoder, size), len(times), size).sources(), times)
+    unit = Fraction(facts["tb"])
+    apart = all(later.start - frame.start > 2 * _LEAD / unit for frame, later in pairwise(frames))
+    indexed = apart and path.suffix.lower() in _INDEXED
+    entries = [(n, frame.start * unit) for n, frame in enumerate(frames) if indexed and frame.seekable]
+    play = partial(_play, path, decoder, size, entries)
+    return footage(path, size, Stream(play, len(frames), size).sources(), _times(frames, unit))
 
 
 def _frames(path: Path, decoder: list[str], codec: str) -> tuple[dict[str, str], list[_Packet]]:
@@ -58,7 +72,8 @@ def _frames(path: Path, decoder: list[str], codec: str) -> tuple[dict[str, str],
         distinct = len({frame.start for frame in frames}) == len(frames)
         if codec != "vp8" and frames and distinct and frames[0].start >= packets[0].start:
             return facts, frames
-    return _listing(path, decoder, ["-fps_mode", "passthrough", "-enc_time_base", "demux", "-s", "2x2"])
+    facts, frames = _listing(path, decoder, [*_DECODED])
+    return facts, [frame._replace(seekable=False) for frame in frames]
 
 
 def _command(path: Path, decoder: list[str], output: list[str]) -> list[str]:
@@ -88,8 +103,11 @@ def _size(facts: dict[str, str]) -> Size:
 
 def _packet(line: str) -> _Packet:
     _, decoded, presented, length, _, _, *more = line.split(",")
-    cut = any(int(field[3:], 16) & _DISCARD for field in more if field.startswith(" F="))
-    return _Packet(int(decoded if int(presented) == _NO_TIME else presented), int(length), not cut)
+    flags = next((int(field[3:], 16) for field in more if field.startswith(" F=")), _KEY)
+    timed = int(presented) != _NO_TIME
+    return _Packet(
+        int(presented if timed else decoded), int(length), not flags & _DISCARD, timed and bool(flags & _KEY)
+    )
 
 
 def _times(frames: list[_Packet], unit: Fraction) -> list[Fraction]:
@@ -110,8 +128,22 @@ def _times(frames: list[_Packet], unit: Fraction) -> list[Fraction]:
     return [step * unit for step in steps]
 
 
-def _play(path: Path, decoder: list[str], size: Size, start: int) -> Player:
-    # Counting frames, where a seek would go by time, gives the same frames from any start.
+def _lands(path: Path, seeking: list[str]) -> bool:
+    """Whether a seek gives its key frame first. Some streams flag frames that cannot be decoded alone."""
+    with suppress(AnimkitError):
+        facts, frames = _listing(path, seeking, [*_DECODED, "-frames:v", "1"])
+        return frames[0].start * Fraction(facts["tb"]) < 2 * _LEAD
+    return False
+
+
+def _play(
+    path: Path, decoder: list[str], size: Size, entries: list[tuple[int, Fraction]], start: int
+) -> Player:
+    """`entries` has each key frame's number and time. Frames are counted from the last one up to `start`."""
+    if (entry := bisect_right(entries, start, key=lambda entry: entry[0]) - 1) > 0:
+        first, seconds = entries[entry]
+        if _lands(path, seeking := [*decoder, "-ss", f"{float(seconds - _LEAD):.6f}"]):
+            decoder, start = seeking, start - first
     output = ["-vf", f"trim=start_frame={start}", "-fps_mode", "passthrough", "-s", "{}x{}".format(*size)]
     output += ["-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-pix_fmt", "rgba", "-f", "rawvideo"]
     with (

@@ -1,25 +1,17 @@
-"""Files, folders and TOML tables to one `Art` in which every frame and animation has its own name."""
+"""Files, folders and TOML tables loaded as one `Art`."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import structs
-
 from .. import limits
-from ..art.atlases.formats import READERS
-from ..art.atlases.names import check_distinct, numbered_animations, split_number
-from ..art.files import is_lossy, matching, read_file
-from ..art.keys import LOSSY_TOLERANCE
-from ..art.load import Loader, check
-from ..art.model import Animation, Art, only
-from ..art.sheet import is_blank
-from ..art.spec import ArtSpec
-from ..cell import Cell
+from ..art.files import matching, read_file
+from ..art.load import Loader
+from ..art.model import Art
+from ..art.survey import as_options, kept_magenta, sheet_spec, survey
 from ..errors import AnimkitError, at
 from ..paths import PathLike, natural
-from ..tables import convert, plain
+from .naming import merged
 from .sources import Source, file_sources, is_toml, table_sources
 
 
@@ -52,8 +44,13 @@ def gather(inputs: Sequence[PathLike], destination: Path, cutting: Cutting) -> G
         raise AnimkitError(
             f"{min(cutting.keys, default='find_layout')}: is for files; a TOML's tables set their own"
         )
-    sources = [source for path in tomls for source in table_sources(path)]
-    sources += file_sources(paths, _spec(cutting.keys), destination, notes)
+    sources: list[Source] = []
+    for path in tomls:
+        try:
+            sources += table_sources(path)
+        except AnimkitError as error:
+            failures.append(str(error))
+    sources += file_sources(paths, sheet_spec(cutting.keys), destination, notes)
 
     loaded = []
     held = 0
@@ -66,21 +63,18 @@ def gather(inputs: Sequence[PathLike], destination: Path, cutting: Cutting) -> G
         held += sum(4 * cell.size[0] * cell.size[1] for cell in art.cells if not cell.streamed)
         limits.ART_BYTES.check(held)
         loaded.append((source, art))
+        notes += [f"{source.file}: {note}" for note in art.notes]
+    if magenta := [
+        str(source.file) for source, art in loaded if not source.is_table and kept_magenta(art, source.spec)
+    ]:
+        more = f" and {len(magenta) - 1:,} more" * (len(magenta) > 1)
+        notes.append(f"{magenta[0]}{more}: the magenta background was kept; --key auto removes it")
     if not loaded:
         empty = f"{', '.join(map(str, inputs))}: nothing to pack; name images, a folder of them or a TOML"
         raise AnimkitError("\n".join(dict.fromkeys(failures)) or empty)
-    art = _merged(loaded, prefixed=bool(tomls) or len(sources) > 1 or paths != [sources[0].file])
+    art = merged(loaded, prefixed=bool(tomls) or len(sources) > 1 or paths != [sources[0].file])
     files = dict.fromkeys([*art.files, *(source.file for source in sources)])  # The failed are inputs too.
     return Gathered(art._replace(files=tuple(files)), notes, failures)
-
-
-def _spec(keys: dict[str, Any]) -> ArtSpec:
-    if own := keys.keys() & {"path", "animations"}:
-        raise AnimkitError(f"{min(own)}: is not an option of pack; put it in an [art] table")
-    if not keys.get("mask") and any(map(keys.get, ("tolerance", "connected", "defringe"))):
-        keys = {"key": "auto"} | keys
-    check(spec := convert(plain(keys), ArtSpec))
-    return spec
 
 
 def _load_table(source: Source) -> Art:
@@ -91,66 +85,11 @@ def _load_table(source: Source) -> Art:
 def _load_file(source: Source, cutting: Cutting, notes: list[str]) -> Art:
     if not (cutting.keys or cutting.find_layout):
         return read_file(source.file)
-    loader, spec = Loader(), source.spec
-    if cutting.find_layout and not (spec.grid or spec.cell or spec.margin or spec.islands is not None):
-        from ..art.layout import find_layout, find_layout_and_key
-
-        whole = loader.load(structs.replace(spec, count=None, rows=None, frame_time=None))
-        if len(whole.cells) == 1:
-            pixels, tolerance = whole.cells[0].pixels, LOSSY_TOLERANCE * is_lossy(source.file)
-            keys, doubt = (
-                find_layout(pixels) if spec.key or spec.mask else find_layout_and_key(pixels, tolerance)
-            )
-            spec = structs.replace(spec, **keys)
-            told = ", ".join(f"{key} = {json.dumps(value)}" for key, value in keys.items()) or "one picture"
-            notes.append(f"{source.file}: {told}" + f"; unsure: {doubt}" * bool(doubt))
-    art = loader.load(spec)
-    if cutting.keep_empty or not (spec.grid or spec.cell):
-        return art
-    played = {frame for animation in art.animations.values() for frame in animation.frames}
-    kept = [number for number, cell in enumerate(art.cells) if number in played or not is_blank(cell)]
-    if not kept:
-        raise AnimkitError(f"{source.file}: every cell is empty; check the key, or pass --keep-empty")
-    return only(art, kept)
-
-
-def _named(source: Source, art: Art, prefix: str) -> tuple[list[Cell], dict[str, Animation]]:
-    names = [prefix + cell.name for cell in art.cells]
-    animations = {prefix + name: animation for name, animation in art.animations.items()}
-    if not any(file.suffix.lower() in READERS for file in art.files):  # An atlas has named its own frames.
-        if len(names) == 1:
-            names = [source.name]
-        elif len(set(names)) < len(names):
-            names = [f"{source.name}_{number}" for number in range(len(names))]
-        elif [len(run.frames) for run in numbered_animations(names).values()] == [len(names)]:
-            # One sheet or sequence: its frames keep their numbers, and take the source's name.
-            numbers = [split_number(name)[1] or 0 for name in names]
-            digits = len(str(max(numbers)))
-            names = [f"{source.name}_{number:0{digits}}" for number in numbers]
-        if len(names) > 1 and not animations:
-            animations = {source.name: art.default}
-    return [cell._replace(name=name) for cell, name in zip(art.cells, names, strict=True)], animations
-
-
-def _merged(loaded: list[tuple[Source, Art]], prefixed: bool) -> Art:
-    cells: list[Cell] = []
-    animations: list[tuple[str, Animation]] = []
-    stills: list[tuple[int, Animation]] = []
-    for source, art in loaded:
-        named, own = _named(source, art, f"{source.name}/" * prefixed)
-        if len(named) == 1 and not own:
-            stills.append((len(cells), art.default))
-        for name, animation in own.items():
-            animations.append(
-                (name, animation._replace(frames=tuple(len(cells) + n for n in animation.frames)))
-            )
-        cells += named
-    check_distinct((name for name, _ in animations), "animations")
-    found = dict(animations)
-    for name, run in numbered_animations([cells[index].name for index, _ in stills]).items():
-        times = tuple(time for n in run.frames for time in stills[n][1].times or ())
-        frames = tuple(stills[n][0] for n in run.frames)
-        found.setdefault(name, Animation(frames, times if len(times) == len(frames) else None))
-    files = tuple(file for _, art in loaded for file in art.files)
-    default = loaded[0][1].default if len(loaded) == 1 else Animation(tuple(range(len(cells))))
-    return Art(tuple(cells), default, found, files)
+    seen = survey(source.file, source.spec, source.mask, find=cutting.find_layout or bool(source.spec.rows))
+    told = [f"found {as_options(seen.found)}"] * bool(seen.found) + [f"unsure: {seen.doubt}"] * bool(
+        seen.doubt
+    )
+    if told:
+        notes.append(f"{source.file}: {'; '.join(told)}")
+    with at(source.file):
+        return seen.art if cutting.keep_empty else seen.used()

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import limits
 from ..art.atlases.names import numbered_animations
+from ..art.files import output_path
 from ..art.model import Art
 from ..paths import PathLike
 from ..staging import Staging
@@ -42,14 +43,14 @@ def pack(
     The output's suffix picks the format, unless `format` names one. `merge` stores equal frames once.
     `padding` lies between frames; `extrude` repeats their edges; `bleed` spreads their colours under the
     transparent pixels. Frames that overflow `max_size` go to further pages. Any other keyword is an `[art]`
-    key, such as `grid` or `key`, that applies to every file; `find_layout` finds each file's own.
-    A grid's blank cells are dropped, unless `keep_empty` is set.
+    key, such as `grid` or `key`, that applies to every file; `find_layout` finds each file's own, as
+    `rows` does by itself. A grid's blank cells are dropped, unless `keep_empty` is set.
 
     An input that cannot be read is left out, and its error is listed in the result's `failures`.
     """
     options = {"format": format, "trim": trim, "merge": merge, "padding": padding, "extrude": extrude}
     options |= {"bleed": bleed, "rotate": rotate, "power_of_two": power_of_two, "max_size": max_size}
-    destination = Path(os.path.expanduser(os.fspath(output).replace("\\", "/")))  # noqa: PTH111
+    destination = output_path(output)
     packing = convert(options, Packing)
     format_for(destination, packing)  # Refuse bad options before any work.
     names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)

@@ -7,10 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import structs
-
 from ..art.atlases.formats import SUFFIXES
-from ..art.files import IMAGES, matching
+from ..art.files import SPRITES, by_products, matching
 from ..art.load import Loader
 from ..art.masks import SIDES
 from ..art.spec import ArtSpec
@@ -20,9 +18,6 @@ from ..tables import Duration, Table, convert, read_toml
 from ..units import DEFAULT_TICK, parse_duration
 from .earlier import earlier_files
 
-PACKABLE = frozenset({*IMAGES, ".ase", ".aseprite"})
-"""What is taken from a folder."""
-
 
 class Source(NamedTuple):
     name: str
@@ -31,6 +26,8 @@ class Source(NamedTuple):
     spec: ArtSpec
     is_table: bool = False
     tick: Fraction = DEFAULT_TICK
+    mask: Path | None = None
+    """A file's own, among those that the spec names."""
 
 
 class ArtTables(Table):
@@ -56,7 +53,7 @@ def table_sources(path: Path) -> list[Source]:
 
 
 def file_sources(paths: Sequence[Path], spec: ArtSpec, destination: Path, notes: list[str]) -> list[Source]:
-    """Files, and the images below folders. Masks, and our own atlases' pages, are left out."""
+    """Files, and the images below folders. Masks, and our own previews and pages, are left out."""
     names: dict[Path, str] = {}
     atlases = [destination]
     passed: list[Path] = []
@@ -66,11 +63,12 @@ def file_sources(paths: Sequence[Path], spec: ArtSpec, destination: Path, notes:
             continue
         real = path.resolve()
         for name, file in _walk(path, f"{real.name}/" * (len(paths) > 1), {real}):
-            if (suffix := file.suffix.lower()) in PACKABLE:
+            if (suffix := file.suffix.lower()) in SPRITES:
                 names[file] = name[: -len(suffix)]
             else:
                 (atlases if suffix in SUFFIXES and earlier_files(file) else passed).append(file)
     unwanted = {file.resolve() for atlas in atlases for file in earlier_files(atlas)}
+    unwanted |= {file.resolve() for file in by_products(names)}
     if spec.mask is not None and spec.mask not in SIDES:
         with at("mask"):
             unwanted |= {file.resolve() for file in matching(spec.mask)}
@@ -85,12 +83,8 @@ def file_sources(paths: Sequence[Path], spec: ArtSpec, destination: Path, notes:
     _tell_apart(names, lambda file, name: name + file.suffix, among=lambda file: file.parent)
     _tell_apart(names, lambda file, name: f"{file.resolve().parent.name}/{name}", among=lambda file: None)
     files = sorted(names, key=lambda file: natural(names[file]))
-    return [
-        Source(
-            names[file], file, structs.replace(spec, path=str(file), mask=str(mask) if mask else spec.mask)
-        )
-        for file, mask in zip(files, Loader().mask_files(spec, len(files)) if files else (), strict=True)
-    ]
+    masks = Loader().mask_files(spec, len(files)) if files else ()
+    return [Source(names[file], file, spec, mask=mask) for file, mask in zip(files, masks, strict=True)]
 
 
 def _tell_apart(

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from ..art.files import images_in, matching
+from ..art.files import IMAGES, by_products, images_in, matching
 from ..errors import AnimkitError, at
 from ..paths import PathLike, folded
 from ..staging import Staging, is_ours
@@ -21,14 +21,12 @@ def is_folder(output: PathLike) -> bool:
     return os.fspath(output).endswith(("/", "\\")) or not Path(output).suffix or os.path.isdir(output)  # noqa: PTH112
 
 
-def as_path(output: PathLike) -> Path:
-    return Path(os.fspath(output).rstrip("\\"))
-
-
 class Batch:
     """The files that some names stand for, and the outputs that have been given out so far."""
 
-    def __init__(self, names: Names, endings: str, *, theirs_too: bool = False) -> None:
+    def __init__(
+        self, names: Names, endings: str, *, suffixes: Sequence[str] = IMAGES, theirs_too: bool = False
+    ) -> None:
         """`endings` is a regular expression for what the job adds to a name, such as "_mask".
 
         A folder or a pattern takes in the output of an earlier run, so "hero_mask" is left out when
@@ -41,14 +39,14 @@ class Batch:
         for name in [names] if isinstance(names, str | os.PathLike) else names:
             try:
                 for path in matching(name):
-                    inside = images_in(path) if path.is_dir() else None
+                    inside = images_in(path, suffixes) if path.is_dir() else None
                     if inside == []:
                         raise AnimkitError(f"{path}: holds no images; name the folder that they are in")
                     found += [(image, False) for image in inside] if inside else [(path, True)]
             except AnimkitError as error:
                 found.append(error)
         stems = {(item[0].parent, item[0].stem) for item in found if isinstance(item, tuple)}
-        listed = set()
+        listed = set(map(self._real, by_products(item[0] for item in found if isinstance(item, tuple))))
         for item in found:
             if isinstance(item, AnimkitError):
                 self.items.append(item)

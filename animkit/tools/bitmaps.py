@@ -15,7 +15,7 @@ from ..staging import SIGNATURE
 FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG"},
     ".bmp": {"format": "BMP"},
-    ".gif": {"format": "GIF", "comment": SIGNATURE},
+    ".gif": {"format": "GIF"},
     ".pcx": {"format": "PCX"},
     ".tga": {"format": "TGA", "id_section": SIGNATURE},
     ".tif": {"format": "TIFF", "software": SIGNATURE.decode()},
@@ -23,6 +23,7 @@ FORMATS: dict[str, dict[str, Any]] = {
     ".webp": {"format": "WEBP", "lossless": True},
 }
 """How Pillow is to save each suffix. PNG and BMP are written without it."""
+_LONGEST_SIDES = {".gif": 65535, ".pcx": 65534, ".tga": 65535, ".webp": 16383}
 
 
 def fits(image: Mask | Pixels, suffix: str) -> bool:
@@ -47,8 +48,36 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
         picture.putpalette(as_pixels(colors)[:, :3].tobytes())
     else:
         picture = Image.fromarray(image).convert("L" if image.ndim == 2 else "RGB")
+    if max(picture.size) > _LONGEST_SIDES.get(suffix, 1 << 30):
+        raise AnimkitError(f"a {suffix} file cannot be {picture.width}×{picture.height}; use .png or .bmp")
     picture.save(file := io.BytesIO(), **options)
-    return file.getvalue()
+    data = file.getvalue()
+    return _SIGNERS[suffix](data, picture.size) if suffix in _SIGNERS else data
+
+
+def _signed_gif(data: bytes, size: tuple[int, int]) -> bytes:
+    """A comment has to follow the global palette, which is too long; so make that the image's own."""
+    flags = data[10]
+    image = 13 + (3 << (flags & 7) + 1)
+    head = b"GIF89a" + data[6:10] + b"\x70\0\0!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE + b"\0"
+    descriptor = data[image : image + 9] + bytes([data[image + 9] | flags & 0x87])
+    return head + descriptor + data[13:image] + data[image + 10 :]
+
+
+def _signed_pcx(data: bytes, size: tuple[int, int]) -> bytes:
+    """In the filler that ends the header."""
+    return data[: 128 - len(SIGNATURE)] + SIGNATURE + data[128:]
+
+
+def _signed_webp(data: bytes, size: tuple[int, int]) -> bytes:
+    """In a chunk of our own, which only the extended format allows."""
+    canvas = b"".join((side - 1).to_bytes(3, "little") for side in size)
+    body = b"WEBP" + struct.pack("<4sI4x6s4sI16s", b"VP8X", 10, canvas, b"akit", 16, SIGNATURE) + data[12:]
+    return b"RIFF" + struct.pack("<I", len(body)) + body
+
+
+_SIGNERS = {".gif": _signed_gif, ".pcx": _signed_pcx, ".webp": _signed_webp}
+"""For the formats in which Pillow cannot put the signature near the start."""
 
 
 def _packed(mask: Mask | Pixels, start: int, stride: int) -> Pixels:
@@ -64,7 +93,7 @@ def _mask_png(mask: Mask | Pixels) -> bytes:
     height, width = mask.shape
     rows = _packed(mask, 1, 1 + -(-width // 8))  # Each begins with its filter: none.
     header = struct.pack(">IIB4x", width, height, 1)
-    chunks = (b"IHDR", header), (b"akIT", SIGNATURE), (b"IDAT", png.deflate(rows)), (b"IEND", b"")
+    chunks = (b"IHDR", header), (b"akIT", SIGNATURE), (b"IDAT", png.deflate(rows, None)), (b"IEND", b"")
     return b"\x89PNG\r\n\x1a\n" + b"".join(png.chunk(*chunk) for chunk in chunks)
 
 

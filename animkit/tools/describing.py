@@ -12,11 +12,11 @@ from ..art.keys import LOSSY_TOLERANCE, find_key
 from ..art.load import load_art
 from ..art.model import Animation, Art
 from ..art.spec import ArtSpec
+from ..art.survey import as_options, survey
 from ..errors import AnimkitError
 from ..paths import PathLike
 from ..pixels import OPAQUE, Pixels, as_words
 from ..units import format_color
-from .survey import as_options, survey
 
 Facts = dict[str, Any]
 
@@ -32,14 +32,15 @@ def info(source: PathLike) -> Facts:
     seen = survey(first, ArtSpec())
     if seen.pictures > 1 or first.suffix.lower() in READERS:
         return {"source": name, "kind": "art", **_art(seen.art)}
+    told = seen.is_cut or "mask" in seen.found
     layout = {key: list(value) if isinstance(value, tuple) else value for key, value in seen.found.items()}
     return {
         "source": name,
         "kind": "image",
         **_picture(seen.original.pixels, lossy=is_lossy(first)),
         "frames": len(seen.art.cells),
-        "layout": layout if seen.is_cut else None,
-        "options": as_options(seen.found) if seen.is_cut else None,
+        "layout": layout if told else None,
+        "options": as_options(seen.found) if told else None,
         "doubt": seen.doubt if seen.is_cut and seen.doubt else None,
     }
 
@@ -79,6 +80,7 @@ def _art(art: Art) -> Facts:
         **played(art.default),
         "animations": {name: played(animation) for name, animation in art.animations.items()},
         "files": list(map(str, art.files)),
+        "notes": list(art.notes),
     }
 
 

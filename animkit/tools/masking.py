@@ -7,18 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..art import sheet
-from ..art.files import is_lossy, read_file
-from ..art.load import Loader, check
+from ..art.files import is_lossy, output_path, read_file
+from ..art.load import Loader
 from ..art.masks import SIDES, join_pair
-from ..art.spec import SheetSpec
+from ..art.survey import sheet_spec
 from ..errors import AnimkitError, at, lookup
 from ..paths import PathLike
 from ..pixels import OPAQUE, Mask, Pixels, as_pixels, as_words
 from ..staging import Staging
-from ..tables import convert, plain
 from ..units import format_color
 from . import bitmaps
-from .batch import Batch, Names, as_path, is_folder, one_file, sole
+from .batch import Batch, Names, is_folder, one_file, sole
 
 LAYOUTS = {"separate": "_mask", **dict.fromkeys(SIDES, "_pair"), "alpha": "_alpha"}
 """What each layout adds to a file's name."""
@@ -32,7 +31,7 @@ class Masked(NamedTuple):
     """The colour that was removed; None if the transparency came from the file's alpha or a mask."""
     transparent: int
     """How many pixels are."""
-    notices: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def make_mask(image: PathLike, output: PathLike | None = None, **options: Any) -> Masked:
@@ -58,8 +57,7 @@ def make_masks(
     """
     for key in keys:
         lookup(_KEYS, key, "option")
-    given = {key: value for key, value in keys.items() if value is not None}
-    check(spec := convert(plain(given if "mask" in given else {"key": "auto", **given}), SheetSpec))
+    spec = sheet_spec(keys if keys.get("mask") else keys | {"key": keys.get("key") or "auto"})
     layout = layout or ("alpha" if spec.mask else "separate")
     ending = lookup(LAYOUTS, layout, "layout")
     batch = Batch(images, "_mask|_pair|_alpha", theirs_too=True)
@@ -75,9 +73,9 @@ def make_masks(
         if output is not None and named:
             if layout == "alpha" and Path(output).suffix.lower() != ".png":
                 raise AnimkitError(f"{output}: alpha is written as PNG; end the name in .png")
-            return Path(output)
+            return output_path(output)
         same = layout != "alpha" and bitmaps.fits(image, source.suffix.lower()) and not is_lossy(source)
-        folder = source.parent if output is None else as_path(output)
+        folder = source.parent if output is None else output_path(output)
         return folder / (source.stem + ending + (source.suffix if same else ".png"))
 
     def prepare(source: Path) -> Callable[[], Masked]:
@@ -94,7 +92,7 @@ def make_masks(
             data = bitmaps.encode(image, path.suffix.lower())
         transparent = int(np.count_nonzero(white))
         result = Masked(
-            source, path, key and format_color(key.color), transparent, _notices(pixels, transparent, layout)
+            source, path, key and format_color(key.color), transparent, _notes(pixels, transparent, layout)
         )
 
         def write() -> Masked:
@@ -115,13 +113,13 @@ def _laid_out(pixels: Pixels, white: Mask, layout: str) -> Mask | Pixels:
     return join_pair(picture, as_pixels(white * np.uint32(0xFFFFFF) | OPAQUE), layout)
 
 
-def _notices(pixels: Pixels, transparent: int, layout: str) -> tuple[str, ...]:
+def _notes(pixels: Pixels, transparent: int, layout: str) -> tuple[str, ...]:
     words = as_words(pixels)
     soft = np.count_nonzero(words) - np.count_nonzero(words >= OPAQUE)
-    notices = {
+    notes = {
         "no pixel is transparent; check the key, or raise --tolerance": not transparent and not soft,
         "every pixel is transparent; check the key, or lower --tolerance": transparent == words.size,
         f"{soft:,} partly transparent pixels were rounded; --layout alpha keeps them": soft
         and layout != "alpha",
     }
-    return tuple(text for text, applies in notices.items() if applies)
+    return tuple(text for text, applies in notes.items() if applies)

@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ..art.sheet import is_blank
+from ..art.survey import Survey
 from ..pixels import Pixels, draw_over, enlarged
-from .survey import Survey
 
 _CHECKS = np.array([[72, 72, 80, 255], [96, 96, 104, 255]], np.uint8)
 _CUT, _EMPTY, _ANCHOR = "#00ffff", "#909098", "#ffff00"

@@ -6,20 +6,18 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..art.files import images_in
-from ..art.keys import is_magenta
+from ..art.files import SPRITES, images_in, output_path
 from ..art.load import Loader
-from ..art.model import Art, only
-from ..art.sheet import is_blank
+from ..art.model import Art
 from ..art.spec import ArtSpec
+from ..art.survey import Survey, as_options, kept_magenta, sheet_spec, survey
 from ..errors import AnimkitError, at
 from ..output import png
 from ..paths import PathLike
 from ..staging import Staging
 from ..workers import cpu_count, ordered_map
-from .batch import Batch, Names, as_path, is_folder, one_file, sole
+from .batch import Batch, Names, is_folder, one_file, sole
 from .frame_files import aligned, file_names
-from .survey import Survey, as_options, sheet_spec, survey
 
 _NUMBER = re.compile(r"_[0-9]+\.png$")
 # Below these sizes the work is many short calls, and threads lose more in taking turns than they gain.
@@ -36,7 +34,7 @@ class Sliced(NamedTuple):
     preview: Path | None
     found: dict[str, Any]
     """The `[art]` keys that were worked out, not given."""
-    notices: tuple[str, ...]
+    notes: tuple[str, ...]
 
     @property
     def options(self) -> str:
@@ -66,11 +64,9 @@ def slice_sheets(
     cuts, in the file named or beside the sheet. A sheet that fails has its error in place of its result,
     and `report` is told of each in turn.
     """
-    if own := keys.keys() & {"path", "animations"}:
-        raise AnimkitError(f"{min(own)}: is not an option of slice; use `pack` with an [art] table")
     spec = sheet_spec(keys)
-    folder = as_path(output) if output is not None and is_folder(output) else None
-    batch = Batch(sheets, "_[0-9]+|_preview")
+    folder = output_path(output) if output is not None and is_folder(output) else None
+    batch = Batch(sheets, "_[0-9]+", suffixes=SPRITES)
     alone = len(batch.items) == 1
     _check_outputs(None if folder else output, None if isinstance(preview, bool) else preview, alone)
     masks = dict(zip(batch.items, Loader().mask_files(spec, len(batch.items)), strict=True))
@@ -82,7 +78,8 @@ def slice_sheets(
     def prepare(source: Path) -> Callable[[], Sliced]:
         seen = survey(source, spec, masks[source])
         with at(source):
-            art = _frames(seen, spec, keep_empty)
+            seen = seen._replace(art=_named_by_row(seen, spec))
+            art = seen.art if keep_empty else seen.used()
             cells = aligned(art.cells) if spec.anchor and folder else art.cells
             drawing = _preview(seen) if preview else b""
         streamed = any(cell.streamed for cell in art.cells)
@@ -93,25 +90,28 @@ def slice_sheets(
             encoded = list(encoded)
         drawn = None
         if preview:
-            drawn = source.with_name(f"{source.stem}_preview.png") if preview is True else Path(preview)
+            drawn = (
+                source.with_name(f"{source.stem}_preview.png") if preview is True else output_path(preview)
+            )
 
         def write() -> Sliced:
             files: list[Path] = []
             with Staging(art.files, force=force) as staging:
-                if drawn:  # Never "named": in `--preview a.png b.png`, a.png may well be a sheet.
-                    batch.write(staging, source, drawn, drawing)
+                if drawn:
+                    batch.write(staging, source, drawn, drawing, named=preview is not True)
                 if folder:
                     files = [folder / name for name in file_names(art.cells)]
                     for path, data in zip(files, encoded, strict=True):
                         batch.write(staging, source, path, data)
-                    for stale in earlier.get(f"{source.stem}_", ()):
+                    stems = [f"{source.stem}_", *(f"{source.stem}_{row}_" for row in spec.rows or ())]
+                    for stale in (path for stem in stems for path in earlier.get(stem, ())):
                         if not batch.is_taken(stale):
                             staging.remove(stale)
                 elif output is not None:
                     from ..atlas.packing import write_atlas
 
-                    files = list(write_atlas(art, Path(output), staging).files)
-            return Sliced(source, len(cells), tuple(files), drawn, seen.found, _notices(seen, spec))
+                    files = list(write_atlas(art, output_path(output), staging).files)
+            return Sliced(source, len(cells), tuple(files), drawn, seen.found, _notes(seen, spec))
 
         return write
 
@@ -124,11 +124,11 @@ def _check_outputs(atlas: PathLike | None, preview: PathLike | None, alone: bool
     if atlas is not None and not alone:
         raise AnimkitError(f"{atlas}: name a folder for several sheets, or join them with `animkit pack`")
     if preview and (not alone or Path(preview).suffix.lower() != ".png"):
-        raise AnimkitError(f"{preview}: a preview is the .png of one sheet; leave its name out")
+        raise AnimkitError(f"{preview}: a preview is the .png of one sheet; use --preview for several")
 
 
-def _frames(seen: Survey, spec: ArtSpec, keep_empty: bool) -> Art:
-    """The art without its unused cells. A frame keeps its cell's number, unless its row has a name."""
+def _named_by_row(seen: Survey, spec: ArtSpec) -> Art:
+    """A frame keeps its cell's number, unless its row has a name."""
     art = seen.art
     cells = list(art.cells)
     for name in filter(None, spec.rows or ()):
@@ -136,14 +136,7 @@ def _frames(seen: Survey, spec: ArtSpec, keep_empty: bool) -> Art:
         for step, number in enumerate(frames):
             numbered = f"{seen.picture.name}_{name}_{step:0{len(str(len(frames) - 1))}}"
             cells[number] = cells[number]._replace(name=numbered)
-    art = art._replace(cells=tuple(cells))
-    if keep_empty or not seen.is_cut:
-        return art
-    played = {frame for animation in art.animations.values() for frame in animation.frames}
-    kept = [number for number, cell in enumerate(cells) if number in played or not is_blank(cell)]
-    if not kept:
-        raise AnimkitError("every cell is empty; check the key, or pass --keep-empty")
-    return art if len(kept) == len(cells) else only(art, kept)
+    return art._replace(cells=tuple(cells))
 
 
 def _preview(seen: Survey) -> bytes:
@@ -154,9 +147,9 @@ def _preview(seen: Survey) -> bytes:
     return png.encode(draw_cuts(seen))
 
 
-def _notices(seen: Survey, spec: ArtSpec) -> tuple[str, ...]:
-    if seen.doubt:
-        return (f"unsure: {seen.doubt}; check with --preview, or give --grid or --cell",)
-    if not (spec.key or spec.mask or seen.found) and is_magenta(tuple(seen.picture.pixels[0, -1].tolist())):
-        return ("the magenta background was kept; --key auto removes it",)
-    return ()
+def _notes(seen: Survey, spec: ArtSpec) -> tuple[str, ...]:
+    notes = {
+        f"unsure: {seen.doubt}; check with --preview, or give --grid or --cell": seen.doubt,
+        "the magenta background was kept; --key auto removes it": kept_magenta(seen.art, spec),
+    }
+    return (*filter(notes.get, notes), *seen.art.notes)

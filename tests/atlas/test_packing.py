@@ -148,7 +148,7 @@ def test_sheets_take_the_options_of_slice(run):
 def test_layouts_are_found_on_request(run):
     sprite = np.pad(picture("rrrr rggr rggr rrrr"), [(2, 2), (2, 2), (0, 0)])
     save("strip.png", np.hstack([sprite] * 4))
-    assert "grid = [4, 1]" in run("pack", "strip.png", "--find-layout", "-o", "out.json").stderr
+    assert "found --grid 4x1" in run("pack", "strip.png", "--find-layout", "-o", "out.json").stderr
     assert list(frames().values()) == [spell(sprite)] * 4
 
 
@@ -222,3 +222,15 @@ def test_our_own_image_is_not_taken_for_a_stale_page_by_its_name(run):
     shutil.copy("out.png", "out-1.png")
     run("pack", "a.png", "-o", "out.json")
     assert "out-1.png" in listing()
+
+
+def test_a_magenta_background_that_is_kept_gets_a_note(run):
+    draw({"in/a.png": "rm", "in/b.png": "gm", "in/c.png": "bb"})
+    assert "a.png and 1 more: the magenta" in run("pack", "in", "-o", "out.json").stderr
+    assert not run("pack", "in", "--key", "none", "-o", "out.json").stderr
+
+
+def test_a_broken_toml_costs_only_its_own_art(run):
+    Path("art.toml").write_text("[art.hero")
+    assert "art.toml" in run("pack", "art.toml", save("a.png", "r"), "-o", "out.json", status=2).stderr
+    assert frames() == {"a": "r"}

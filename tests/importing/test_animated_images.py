@@ -12,7 +12,6 @@ from PIL import Image
 
 import animkit
 from animkit import AnimkitError
-from animkit.art import animated
 
 LETTERS = ".kwrgbym"
 KEEP, CLEAR, RESTORE = 1, 2, 3
@@ -160,7 +159,7 @@ def test_lossy_webp_equals_libwebp(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif", "a.webp", "a.bmp"])
 def test_a_still_is_not_an_animation(tmp_path, name):
-    assert animated.read(save(tmp_path / name, "rg")) is None
+    assert animkit.load_art(save(tmp_path / name, "rg")).default.times is None
 
 
 def test_a_long_animation_is_streamed_in_any_order(load):
@@ -183,3 +182,13 @@ def test_faults_are_named(load):
 @pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp"])
 def test_damage_never_gives_a_traceback(tmp_path, name):
     fuzz(tmp_path / name, written(tmp_path / name).read_bytes())
+
+
+def test_reverse_play_does_not_start_again_for_every_frame(load, monkeypatch):
+    monkeypatch.setattr("animkit.art.animated.HELD_BYTES", 0)
+    monkeypatch.setattr("animkit.art.footage._RECENT_BYTES", 0)
+    art = load(gif((200, 1), *(gif_frame("r", x=number) for number in range(200))))
+    opened, real = [], Image.open
+    monkeypatch.setattr(Image, "open", lambda file: opened.append(file) or real(file))
+    assert [np.count_nonzero(cell.pixels[..., 3]) for cell in art.cells[::-1]] == [*range(200, 0, -1)]
+    assert len(opened) < 5 * 200

@@ -299,3 +299,11 @@ def test_damaged_json_never_gives_a_traceback(write):
     tiles = {"firstgid": 1, "tilewidth": 2, "tileheight": 2, "tiles": [tile], "tileoffset": {"x": 0, "y": 0}}
     root = {"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 2, "tileheight": 2}
     fuzz(write("", "map.tmj"), json.dumps(root | {"layers": layers, "tilesets": [tiles]}), damage)
+
+
+def test_a_map_as_art_takes_layers_and_keeps_its_notes(write, run):
+    shapes = objects({"x": 0, "y": 0, "width": 1, "height": 1})
+    path = write(tmx((1, 1), (1, 1), DOTS, layer([[R]], "low"), layer([[G]], "high"), shapes))
+    assert spell(animkit.load_art(animkit.ArtSpec(path=str(path), layers=["low"])).cells[0].pixels)[0] == "r"
+    for command in ["info"], ["slice"], ["pack", "-o", "out.json"]:
+        assert "shapes are not drawn" in run(*command, path).output

@@ -130,3 +130,20 @@ def test_a_file_with_no_picture_is_refused(tmp_path):
     for name in "song.mp4", "notes.mp4":
         with pytest.raises(AnimkitError, match=f"{name}: is damaged or holds no video"):
             animkit.load_art(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "tuning", "seeks"),
+    [
+        ("a.mp4", "open-gop=1:b-adapt=0", True),
+        ("a.mkv", "bframes=2", True),
+        ("b.mp4", "intra-refresh=1", False),
+    ],
+)
+def test_reverse_play_starts_from_key_frames(tmp_path, monkeypatch, started, name, tuning, seeks):
+    monkeypatch.setattr("animkit.art.footage._RECENT_BYTES", 0)
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=1", "-g", 8, "-x264-params", tuning, tmp_path / name)
+    forwards = [cell.pixels for cell in animkit.load_art(tmp_path / name).cells]
+    backwards = [cell.pixels for cell in animkit.load_art(tmp_path / name).cells[::-1]]
+    assert np.array_equal(backwards[::-1], forwards)
+    assert not seeks or any({"-ss", "rawvideo"} <= set(process.args) for process in started)

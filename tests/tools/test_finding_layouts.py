@@ -130,3 +130,43 @@ def test_real_sheets(samples):
             missed.append(sliced.source.name)
     # This font is declared 8 pixels wide with a gap of 1, but its line-drawing characters use the gap.
     assert missed == ["codepage_437.png"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "layout", "used"),
+    [
+        (blob, {"grid": (6, 3), "cell": (24, 40)}, (144, 120)),
+        (blob, {"grid": (5, 4), "cell": (48, 48)}, (240, 192)),
+        (tile, {"grid": (6, 4), "cell": (16, 16)}, (96, 64)),
+        (tile, {"grid": (6, 4), "cell": (20, 20)}, (120, 80)),
+    ],
+)
+def test_a_sheet_padded_to_a_power_of_two(tmp_path, draw, layout, used):
+    with Image.open(sheet(tmp_path / "a.png", draw, **layout)) as image:
+        image.crop((0, 0, *(1 << side.bit_length() for side in image.size))).save(tmp_path / "padded.png")
+    sliced = animkit.slice_sheet(tmp_path / "padded.png", tmp_path / "found")
+    assert sliced.found == {"crop": (0, 0, *used), **layout}
+    assert "unsure" in sliced.notes[0]
+    given = animkit.slice_sheet(tmp_path / "a.png", tmp_path / "given", **layout)
+    assert [read(path).tolist() for path in sliced.files] == [read(path).tolist() for path in given.files]
+
+
+@pytest.mark.parametrize("side", ["below", "above", "left", "right"])
+def test_a_pair_is_cut_by_its_mask(run, side):
+    sheet("a.png", blob, (4, 1), (24, 30))
+    run("make-mask", "a.png", "--layout", side, "-o", "pair.bmp")
+    assert f"found --grid 4x1 --cell 24x30 --mask {side}" in run("slice", "pair.bmp", "-o", "out").stdout
+    assert np.array_equal(read("out/pair_1.png"), read("a.png")[:, 24:48])
+    assert animkit.info("pair.bmp")["layout"]["mask"] == side
+    assert f"use --mask {side}" in run("make-mask", "pair.bmp", status=2).stderr
+
+
+def test_black_and_white_frames_are_no_pair(tmp_path):
+    assert "mask" not in animkit.slice_sheet(save(tmp_path / "a.png", "wkkk kkkk kkkw kkkk")).found
+
+
+def test_slice_and_pack_find_and_print_the_same(run):
+    sheet("a.png", blob, (4, 2), (16, 24), background="#03827f")
+    found = run("slice", "a.png").stdout.partition("; ")[2]
+    assert found in run("pack", "a.png", "--rows", "idle,walk", "-o", "out.json").stderr
+    assert list(animkit.load_art("out.json").animations) == ["idle", "walk"]

@@ -171,3 +171,26 @@ def test_a_real_mask_gives_its_alpha_version(samples, tmp_path):
     folder = Path(shutil.copytree(samples / "mask-pairs/adam-bolt", tmp_path / "in"))
     made = animkit.make_mask(folder / "16x16.bmp", tmp_path, mask=folder / "mask.bmp")
     assert np.array_equal(read(made.path)[..., 3], read(folder / "16x16.png")[..., 3])
+
+
+@pytest.mark.parametrize("suffix", [".png", ".bmp", ".gif", ".pcx", ".tga", ".tif", ".webp"])
+@pytest.mark.parametrize(("layout", "ending"), [("separate", "_mask"), ("below", "_pair")])
+def test_our_own_output_is_replaced_in_every_format(run, suffix, layout, ending):
+    for shift in 0, 1:
+        pixels = np.full((300, 400, 3), (255, 0, 255), np.uint8)
+        pixels[1 + shift : -1, 1:201, 2] = np.arange(200)
+        Image.fromarray(pixels).save(f"a{suffix}", lossless=True)
+        run("make-mask", f"a{suffix}", "--layout", layout)
+    white = pixels[..., 2:] == 255
+    halves = [pixels * ~white] * (layout == "below") + [white.repeat(3, axis=2) * 255]
+    assert np.array_equal(read(f"a{ending}{suffix}")[..., :3], np.vstack(halves))
+
+
+def test_a_picture_too_large_for_its_format_is_refused(run):
+    Image.new("RGB", (17000, 1), "magenta").save("a.png")
+    assert "cannot be 17000×1" in run("make-mask", "a.png", "-o", "a.webp", status=2).stderr
+
+
+def test_a_lossy_webp_with_a_profile_gets_the_lossy_defaults(run):
+    Image.new("RGB", (16, 16), "magenta").save("a.webp", icc_profile=bytes(600))
+    assert animkit.make_mask("a.webp", key="#ff00ff").path.suffix == ".png"

@@ -87,7 +87,7 @@ def test_a_sheet_is_written_whole_or_not_at_all_and_the_rest_go_on(run):
 
 
 def test_the_preview_outlines_each_cell_over_the_sheet(run):
-    run("slice", save("a.png", "rg"), "--grid", "2x1", "--preview", "cuts.png")
+    run("slice", save("a.png", "rg"), "--grid", "2x1", "--preview-file", "cuts.png")
     assert spell(read("cuts.png")[40:41]) == "c" + "r" * 62 + "cc" + "g" * 62 + "c"
 
 
@@ -97,7 +97,7 @@ def test_the_preview_outlines_each_cell_over_the_sheet(run):
         ("a.png --grid 2x1 -o a.json", "one of the inputs"),
         ("a.png -o c.png", "name an atlas"),
         ("a.png b.png -o c.json", "animkit pack"),
-        ("--preview a.png b.png", "not made by animkit"),
+        ("a.png --preview-file a.png", "one of the inputs"),
         ("a.png --grid 2", "write it like 8x1"),
         ("a.png --grid 2x1 --islands 0", "does not go with"),
         ("a.png --grid 2x1 --key red -o out/", "every cell is empty"),
@@ -107,3 +107,35 @@ def test_bad_usage_writes_nothing(run, arguments, message):
     save("a.png", "rr"), save("b.png", "gb")
     assert message in run("slice", *arguments.split(), status=2).stderr
     assert frames(".") == {"a.png": "rr", "b.png": "gb"}
+
+
+def test_preview_takes_no_file_name(run):
+    run("slice", "--preview", save("a.png", "rg"), save("b.png", "by"), "--grid", "2x1")
+    assert sorted(path.stem for path in Path().iterdir()) == ["a", "a_preview", "b", "b_preview"]
+
+
+def test_a_row_that_has_shrunk_leaves_no_frames_behind(run):
+    for row in "rgb", "rg.":
+        run("slice", save("a.png", row), "--grid", "3x1", "--rows", "run", "-o", "out")
+    assert frames() == {"a_run_0.png": "r", "a_run_1.png": "g"}
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "written"),
+    [
+        ("slice", "x\\y\\", "x/y/a.png"),
+        ("make-mask", "x\\y\\", "x/y/a_mask.png"),
+        ("pack", "x\\y.json", "x/y.png"),
+    ],
+)
+def test_every_command_reads_an_output_name_alike(run, command, output, written):
+    run(command, save("a.png", "r."), "-o", output)
+    assert Path(written).is_file()
+    assert "name is empty" in run(command, "a.png", "-o", "", status=2).stderr
+
+
+def test_our_masks_and_previews_are_not_taken_for_art(run):
+    save("a.png", "mmm mrm mmm")
+    for command in ["slice", "--preview"], ["make-mask"], ["slice", "--preview"]:
+        assert len(run(*command, ".").stdout.splitlines()) == 1
+    assert animkit.pack(".", "out/atlas.json").frames == 1

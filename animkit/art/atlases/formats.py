@@ -28,7 +28,7 @@ def choose(destination: Path, name: str | None) -> tuple[str, Format]:
         name = next((name for name, format in FORMATS.items() if format.suffix == suffix), None)
     if name is None:
         raise AnimkitError(f"is not an atlas's name; end it in {', '.join(SUFFIXES)}")
-    format = lookup(FORMATS, name, "format")
+    format = lookup(FORMATS, name := name.lower(), "format")
     if suffix != format.suffix:
         raise AnimkitError(f"the {name} format goes in a {format.suffix} file; rename the output")
     return name, format

@@ -40,7 +40,7 @@ def _art(atlas: Atlas, cells: list[Cell], files: tuple[Path, ...]) -> Art:
     # Frames are listed page by page, so with several pages only their names tell their order.
     order = list(range(len(cells)))
     if len(atlas.pages) > 1:
-        order.sort(key=lambda index: natural(cells[index].name[:1000]))  # Python refuses huge numbers.
+        order.sort(key=lambda index: natural(cells[index].name))
     place = {index: position for position, index in enumerate(order)}
 
     def finished(animation: Animation) -> Animation:
