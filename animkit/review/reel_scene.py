@@ -23,7 +23,7 @@ from .loading import explained, saved_since
 from .reel_inputs import Survey, digest
 from .reel_manifest import Media
 from .reel_update import Task
-from .reel_video import SEGMENT, segment
+from .reel_video import SEGMENT, write_segment
 
 _LOOP_SECONDS = 20
 _STRIP_WIDTH, _STRIP_PIXELS = 8192, 4 << 20  # What a phone decodes between two frames.
@@ -76,8 +76,6 @@ def _write_files(clip: Clip, task: Task) -> int:
         "poster.png": clip._replace(numbers=clip.numbers[middle : middle + 1]),
         "sheet.contact.png": _thumbnails(clip),
     }
-    if task.order.video:
-        clips[SEGMENT] = segment(clip, task.order.name)
     try:
         task.folder.mkdir()
         strip = _write_strips(clip, task.folder)
@@ -86,6 +84,8 @@ def _write_files(clip: Clip, task: Task) -> int:
     with at(task.order.path):
         for name, shown in clips.items():
             write(shown, [task.folder / name], Output(), jobs=task.threads)
+        if task.order.video:
+            write_segment(clip, task.order.name, task.folder / SEGMENT, task.threads)
     return strip
 
 

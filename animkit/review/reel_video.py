@@ -3,60 +3,72 @@
 import os
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import groupby, repeat, tee
-from math import ceil, floor
+from itertools import chain, groupby, repeat, tee
+from math import ceil, gcd
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from .. import limits
 from ..art.fonts import Font, bundled_font
 from ..clip import Clip
-from ..output import ffmpeg
+from ..output import ffmpeg, yuv
 from ..output.settings import matted
 from ..pixels import Pixels, as_pixels, as_words, draw_over, enlarged, tinted, to_word
 from ..units import Color, nearest
 
 SEGMENT = "segment.mp4"
-_WIDTH, _HEIGHT, _FPS = 1280, 720, Fraction(30)
+_WIDTH, _HEIGHT, _FPS = 1280, 720, 30
 _CARD_FRAMES, _CARD_SCALE = 36, 4
 _LEAST_SECONDS, _MOST_ZOOM = 2, 16
+_MP4 = "-f mp4 -movflags +faststart"
+_CODEC = (
+    "-c:v libx264 -preset veryfast -crf 22 -x264-params "
+    "weightp=0:weightb=0:subme=1:scenecut=0:b-adapt=0:b-pyramid=0:psy=0:aq-mode=0:chroma-qp-offset=-4"
+)
+_TAGS = (
+    "-color_primaries bt709 -color_trc bt709 -colorspace bt709 -color_range tv -chroma_sample_location center"
+)
+_MATTE = 88, 94, 112, 255  # Both black outlines and white highlights show on it.
 _PAPER, _RULE = (16, 18, 24, 255), (255, 194, 75, 255)
 _TITLE, _FACTS = (233, 235, 242, 255), (154, 162, 184, 255)
 
 
-def segment(clip: Clip, name: str) -> Clip:
-    """A title card, and then the clip in the middle of the picture, repeated if it is very short."""
-    clip, total = matted(clip, _PAPER), len(clip.numbers)
-    seconds = total / clip.fps
-    zoom = min(_WIDTH // clip.size[0], _HEIGHT // clip.size[1], _MOST_ZOOM)
+def write_segment(clip: Clip, name: str, path: Path, threads: int) -> None:
+    """A title card, and then the clip in the middle of the picture, repeated if it is very short.
+
+    The MP4 writer is of no use here: it suits its settings to each clip, and unlike segments do not join.
+    """
+    seconds = len(clip.numbers) / clip.fps
     length = nearest(seconds * ceil(_LEAST_SECONDS / seconds) * _FPS)
+    limits.FRAMES.check(length)
+    zoom = min(_WIDTH // clip.size[0], _HEIGHT // clip.size[1], _MOST_ZOOM)
+    late = gcd(zoom or 1, _WIDTH, _HEIGHT)  # The share of the zoom that can follow the colour conversion.
+    frames = _held(matted(clip, _MATTE), length, lambda pixels: _framed(pixels, zoom, late))
+    feed = chain(yuv.planes(repeat(_card(clip, name), _CARD_FRAMES), _CARD_SCALE), yuv.planes(frames, late))
+    source = f"-f rawvideo -video_size {_WIDTH}x{_HEIGHT} -framerate {_FPS} -pixel_format yuv420p {_TAGS}"
+    target = f"{_CODEC} -threads {threads} {_TAGS} {_MP4}"
+    ffmpeg.run([*source.split(), "-i", "pipe:", *target.split(), ffmpeg.url(path)], feed)
 
-    def number(time: Fraction) -> int | None:
-        elapsed = time - _CARD_FRAMES / _FPS
-        return None if elapsed < 0 else floor(elapsed * clip.fps) % total
 
-    def framed(pixels: Pixels) -> Pixels:
-        picture = as_pixels(enlarged(as_words(pixels), zoom)) if zoom else _shrunk(pixels)
-        canvas = _paper(_WIDTH, _HEIGHT)
-        height, width = picture.shape[:2]
-        # An even corner keeps the colours of pixels that were enlarged to the codec's 2×2 blocks.
-        left, top = (_WIDTH - width) // 4 * 2, (_HEIGHT - height) // 4 * 2
-        canvas[top : top + height, left : left + width] = picture
-        return canvas
+def _held(clip: Clip, length: int, frame: Callable[[Pixels], Pixels]) -> Iterator[Pixels]:
+    """The clip's own frames at the video's rate. One that shows several times is drawn and framed once."""
+    numbers = (index * clip.fps // _FPS % len(clip.numbers) for index in range(length))
+    runs, ahead = tee((number, sum(1 for _ in run)) for number, run in groupby(numbers))
+    for pixels, (_, times) in zip(clip.draw(number / clip.fps for number, _ in ahead), runs, strict=True):
+        yield from repeat(frame(pixels), times)
 
-    def draw(times: Iterable[Fraction]) -> Iterator[Pixels]:
-        runs, ahead = tee((shown, sum(1 for _ in run)) for shown, run in groupby(map(number, times)))
-        frames = map(framed, clip.draw(shown / clip.fps for shown, _ in ahead if shown is not None))
-        for shown, held in runs:
-            picture = enlarged(_card(clip, name), _CARD_SCALE) if shown is None else next(frames)
-            yield from repeat(picture, held)
 
-    # Always at scale 1: the codec's settings depend on the scale, and segments must share theirs.
-    return Clip(name, (_WIDTH, _HEIGHT), 1, _FPS, range(_CARD_FRAMES + length), False, draw)
+def _framed(pixels: Pixels, zoom: int, late: int) -> Pixels:
+    picture = as_pixels(enlarged(as_words(pixels), zoom // late)) if zoom else _shrunk(pixels)
+    canvas, (height, width) = _paper(_WIDTH // late, _HEIGHT // late), picture.shape[:2]
+    step = 1 + late % 2  # An even corner keeps enlarged pixels on the codec's 2×2 blocks of colour.
+    top, left = ((canvas.shape[axis] - picture.shape[axis]) // (2 * step) * step for axis in (0, 1))
+    canvas[top : top + height, left : left + width] = picture
+    return canvas
 
 
 def _paper(width: int, height: int) -> Pixels:
@@ -84,7 +96,7 @@ def _card(clip: Clip, name: str) -> Pixels:
         draw_over(card[top:, (width - ink.shape[1]) // 2 :][: len(ink), : ink.shape[1]], ink)
 
     name = unicodedata.normalize("NFC", name)
-    zoom = 2 if len(name) <= 20 else 1
+    zoom = 2 if len(name) <= 18 else 1
     lines = textwrap.wrap(name, 40, max_lines=5, placeholder="...")
     step = font.line_height * zoom
     top = (height - len(lines) * step - 24) // 2
@@ -108,4 +120,4 @@ def join(segments: Sequence[Path], destination: Path) -> None:
     listing = destination.with_suffix(".txt")
     listing.write_bytes(os.fsencode("".join(f"file '{url}'\n" for url in quoted)))
     source = ["-f", "concat", "-safe", "0", "-i", ffmpeg.url(listing)]
-    ffmpeg.run([*source, "-c", "copy", "-f", "mp4", "-movflags", "+faststart", ffmpeg.url(destination)])
+    ffmpeg.run([*source, "-c", "copy", *_MP4.split(), ffmpeg.url(destination)])

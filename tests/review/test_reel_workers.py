@@ -42,7 +42,7 @@ def busy_reel(folder, **scenes):
     hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job inherits ignoring it.
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, preexec_fn=hear) as run:
         try:
-            until(lambda: len(list(folder.glob("out/.animkit-*/*/.animkit-*/segment.mp4"))) == 2)
+            until(lambda: run.poll() is not None or len(list(folder.glob("out/.*/*/segment.mp4"))) == 2)
             parents = processes()
             workers = [pid for pid, parent in parents.items() if parent == run.pid]
             started = {*workers, *(pid for pid, parent in parents.items() if parent in workers)}
