@@ -20,6 +20,7 @@ from .review.checking import Checked as Checked
 from .review.checking import check as check
 from .review.diffing import Difference as Difference
 from .review.diffing import diff as diff
+from .review.previewing import Preview as Preview
 from .review.previewing import preview as preview
 from .review.reels import Reel as Reel
 from .review.reels import merge_reels as merge_reels

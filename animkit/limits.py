@@ -17,6 +17,8 @@ class Limit(NamedTuple):
 
 FRAME_SIDE = Limit(16_384, "pixels a side", "lower the size or the scale")
 FRAME_PIXELS = Limit(64 << 20, "pixels in a frame", "lower the size or the scale")
+VIEW_PIXELS = Limit(64 << 20, "pixels in view", "zoom out less, or turn `subpixel` off")
+COPIES = Limit(4_000_000, "copies of a repeating picture", "use a larger picture")
 IMAGE_PIXELS = Limit(256 << 20, "pixels in an image", "split it or make it smaller")
 ART_BYTES = Limit(4 << 30, "bytes of decoded art", "use fewer or smaller pictures")
 FRAMES = Limit(1_000_000, "frames", "shorten the clip or lower its fps")

@@ -1,5 +1,6 @@
 """The whole chain: scene file → Spec → Scene → World → draw list → frame → file."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from .clip import Clip
 from .drawlist import DrawList
 from .engine.describe import describe
 from .engine.playback import play
-from .errors import AnimkitError
+from .errors import AnimkitError, at
 from .paths import PathLike
 from .pixels import Pixels, enlarged
 from .raster.rasterizer import Rasterizer
@@ -36,8 +37,8 @@ class Scene(model.Scene, frozen=True, eq=False):
 def load(
     source: Source | Scene,
     *,
-    seconds: float | str | None = None,
-    fps: float | str | None = None,
+    seconds: float | Fraction | str | None = None,
+    fps: float | Fraction | str | None = None,
     seed: int | None = None,
     scale: int | None = None,
     size: tuple[int, int] | None = None,
@@ -53,6 +54,8 @@ def load(
     The options up to `subpixel` replace the scene's keys of the same names, and `set` replaces any key:
     `{"sky.velocity": [2, 0]}`. For art, `animation` picks one, and `sheet` holds `[art]` keys.
     """
+    seconds = f"{seconds}s" if isinstance(seconds, Fraction) else seconds
+    fps = str(fps) if isinstance(fps, Fraction) else fps
     given = {"seconds": seconds, "fps": fps, "seed": seed, "scale": scale, "size": size}
     given |= {"background": background, "seamless": seamless, "subpixel": subpixel}
     top = {key: value for key, value in given.items() if value is not None}
@@ -73,7 +76,10 @@ def drawlists(scene: model.Scene, times: Iterable[Fraction]) -> Iterator[DrawLis
 
 def draw(scene: model.Scene, times: Iterable[Fraction]) -> Iterator[Pixels]:
     rasterizer = Rasterizer(scene.size, scene.background, scene.grain)
-    return map(rasterizer.draw, drawlists(scene, times))
+    for world, moment in play(scene, times):
+        with at(scene.source):
+            pixels = rasterizer.draw(describe(world, moment))
+        yield pixels
 
 
 def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], None] | None = None) -> Clip:
@@ -103,6 +109,8 @@ def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], 
 
 
 def _numbers(scene: model.Scene, frames: Frames) -> range:
+    if not isinstance(frames, Frames):
+        raise AnimkitError(f"frames: {frames!r} is not a range; write it like range(0, 60)")
     start, stop, step = (frames.start, frames.stop, frames.step) if frames is not None else (None,) * 3
     numbers = range(start or 0, scene.frame_count if stop is None else stop)
     if step not in (None, 1):
@@ -127,23 +135,22 @@ def render(
 
     `options` replace keys of the scene's `[output]` table. `progress` hears how far each pass is, to 1.
     """
+    from .output.formats import FORMATS
     from .output.job import Format
-    from .output.writing import FORMATS, write
+    from .output.writing import write
 
-    if not outputs:
-        raise AnimkitError('nothing to write; name a file, such as "out.gif"')
-    scene = load(scene)
-    formats = {**FORMATS, ".json": Format(_write_sheet, FORMATS[".png"].options)}
-    settings = output_options(scene.spec, options)
-    return write(
-        clip(scene, frames, progress),
-        outputs,
-        settings,
-        inputs=scene.files,
-        jobs=jobs,
-        force=force,
-        formats=formats,
-    )
+    if not outputs or not all(isinstance(output, str | os.PathLike) for output in outputs):
+        raise AnimkitError('name each output as an argument of its own: render(scene, "a.gif", "a.mp4")')
+    scene, stills = load(scene), FORMATS[".png"].options
+    formats = {**FORMATS, ".json": Format(_write_sheet, stills)}
+    # A scene that is set up for an animation can still be looked at as pictures.
+    looking = all(os.fspath(output).lower().endswith((".png", "/", "\\")) for output in outputs)
+    own = structs.asdict(scene.spec.output)
+    skipped = [key for key, value in own.items() if looking and value is not None and key not in stills]
+    played, settings = clip(scene, frames, progress), output_options(scene, options, skipped)
+    written = write(played, outputs, settings, inputs=scene.files, jobs=jobs, force=force, formats=formats)
+    notes = [f"output.{key} does not apply to PNG" for key in skipped]
+    return [file._replace(notes=(*file.notes, *notes)) for file in written]
 
 
 def _write_sheet(job: "Job") -> "Made":

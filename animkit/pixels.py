@@ -26,6 +26,10 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 OPAQUE = np.uint32(0xFF000000)
 """The alpha bits of a word."""
 
+# glibc hands freed arrays back to the system, and then faults their pages in again for the next frame.
+# Freeing one large block raises that threshold (mallopt(3), M_MMAP_THRESHOLD). No page is touched.
+np.empty(30 << 20, np.uint8)
+
 
 def as_words(pixels: Pixels) -> Words:
     """A view with one word a pixel."""
@@ -51,7 +55,7 @@ def enlarged(image: NDArray[Scalar], scale: int) -> NDArray[Scalar]:
 def content_box(pixels: Pixels) -> Rect:
     """The smallest rectangle that holds every visible pixel. A blank picture gives (0, 0, 0, 0)."""
     words = as_words(pixels)
-    rows, columns = np.flatnonzero(words.max(axis=1)), np.flatnonzero(words.max(axis=0))
+    rows, columns = np.flatnonzero(words.max(axis=1, initial=0)), np.flatnonzero(words.max(axis=0, initial=0))
     if not len(rows):
         return 0, 0, 0, 0
     return int(columns[0]), int(rows[0]), int(columns[-1] - columns[0] + 1), int(rows[-1] - rows[0] + 1)
@@ -116,9 +120,12 @@ BLENDS: dict[Blend, Callable[[Levels, Levels, Levels], Levels]] = {
 
 
 def blend(below: Pixels, cover: Levels, gap: Levels, mode: Blend = "normal", opaque: bool = False) -> None:
-    """Draw an Ink's `cover` and `gap` on `below`, in place. `opaque` promises that `below` has no holes."""
+    """Draw an Ink's `cover` and `gap` on `below`, in place. `opaque` promises that `below` has no holes.
+
+    Multiplying only darkens what is there, and leaves its alpha alone.
+    """
     mixed = BLENDS[mode](below.astype(np.uint16), cover, gap)
-    if not opaque and below[..., 3].min(initial=255) < 255:
+    if not opaque and mode != "multiply" and below[..., 3].min(initial=255) < 255:
         # Where the backdrop covers the pixel we see the mix, and in the rest of it the ink alone.
         covered = below[..., 3:].astype(np.uint32)
         total = covered * 255 + (255 - gap[..., 3:]) * (255 - covered)

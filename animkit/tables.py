@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -49,7 +50,9 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
+    if hasattr(value, "tolist"):  # A numpy array or number.
+        return value.tolist()
+    return str(value) if isinstance(value, Path) else float(value) if isinstance(value, Fraction) else value
 
 
 def convert(data: Any, kind: type[T]) -> T:

@@ -7,7 +7,7 @@ import numpy as np
 from . import limits
 from .cell import Cell
 from .fixed import ONE, cosine, sine
-from .pixels import Ints, Rect, as_pixels, as_words
+from .pixels import Ints, Mask, Rect, as_pixels, as_words
 
 FLIP_X, FLIP_Y = 1, 2
 
@@ -45,24 +45,42 @@ def extent(size: Ints, anchor: Ints, pose: Ints) -> tuple[Ints, Ints]:
     return low, high - low
 
 
-def posed(cell: Cell, pose: Pose) -> Cell:
-    """A cell with the pose applied. It fills exactly the box that `extent` gives."""
-    if pose == (0, 0, *cell.size):
-        return cell
-    arrays = np.array(cell.size)[:, None], np.array(cell.anchor)[:, None], np.array(pose)[:, None]
-    (left, top), (width, height) = (values[:, 0].tolist() for values in extent(*arrays))
+def posed_box(cell: Cell, pose: Pose | None) -> Rect:
+    """`extent` for one cell."""
+    if pose is None or pose == (0, 0, *cell.size):
+        return -cell.anchor[0], -cell.anchor[1], *cell.size
+    left, top, width, height = np.ravel(extent(*_columns(cell, pose))).tolist()
+    return left, top, width, height
+
+
+def _columns(cell: Cell, pose: Pose) -> tuple[Ints, Ints, Ints]:
+    return np.array(cell.size)[:, None], np.array(cell.anchor)[:, None], np.array(pose)[:, None]
+
+
+def posed(cell: Cell, pose: Pose | None, window: Rect | None = None) -> Cell:
+    """A cell with the pose applied: its whole `posed_box`, or only a window within that box."""
+    left, top, width, height = window or posed_box(cell, pose)
     limits.IMAGE_PIXELS.check(width * height)
-    words = as_words(cell.pixels)[:: -1 if pose.flip & FLIP_Y else 1, :: -1 if pose.flip & FLIP_X else 1]
-    for axis, (old, new) in enumerate(zip(words.shape, (pose.height, pose.width), strict=True)):
-        words = words.take((2 * np.arange(new) + 1) * old // (2 * max(new, 1)), axis=axis)
+    if pose is None or pose == (0, 0, *cell.size):
+        x, y = left + cell.anchor[0], top + cell.anchor[1]
+        return Cell.of(cell.pixels[y : y + height, x : x + width], (-left, -top))
+    anchor, pivot = (values[:, 0] for values in _anchors(*_columns(cell, pose)))
+    x, y = np.arange(left, left + width) + anchor[0], np.arange(top, top + height)[:, None] + anchor[1]
+    inside: Mask | bool = True
     if pose.angle:
-        anchor, pivot = (values[:, 0] for values in _anchors(*arrays))
-        cos, sin = cosine(arrays[2][1] * ONE), sine(arrays[2][1] * ONE)
-        x = 2 * (np.arange(left, left + width) + anchor[0]) + 1 - pivot[0]
-        y = 2 * (np.arange(top, top + height)[:, None] + anchor[1]) + 1 - pivot[1]
-        columns = (x * cos + (y * sin + pivot[0] * ONE)) // (2 * ONE)
-        rows = (y * cos + (pivot[1] * ONE - x * sin)) // (2 * ONE)
-        words = np.pad(words, (0, 1))[rows.clip(-1, pose.height), columns.clip(-1, pose.width)]
+        cos, sin = cosine(np.array(pose.angle * ONE)), sine(np.array(pose.angle * ONE))
+        x, y = 2 * x + 1 - pivot[0], 2 * y + 1 - pivot[1]
+        x, y = (
+            (x * cos + (y * sin + pivot[0] * ONE)) // (2 * ONE),
+            (y * cos + (pivot[1] * ONE - x * sin)) // (2 * ONE),
+        )
+        inside = (x >= 0) & (x < pose.width) & (y >= 0) & (y < pose.height)
+    words = as_words(cell.pixels)[:: -1 if pose.flip & FLIP_Y else 1, :: -1 if pose.flip & FLIP_X else 1]
+    x, y = (
+        ((2 * at + 1) * old // (2 * max(new, 1))).clip(0, old - 1)
+        for at, old, new in zip((x, y), cell.size, pose[2:], strict=True)
+    )
+    words = words[y, x] * inside if pose.angle else words[y[:, 0]].take(x, axis=1)
     return Cell.of(as_pixels(words), (-left, -top))
 
 

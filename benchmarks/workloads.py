@@ -149,7 +149,8 @@ def write(load, folder):
         script["sprites"].append((f"{table['art']}.png", len(frames), pace, motions.T.tolist()))
     script["stars"], script["twinkles"], before = [], [[] for _ in range(scene.frame_count)], 128
     for tick in range(scene.frame_count if load.stars else 0):
-        places, greys = world.starfields[0].at(tick * scene.clock.tick, (0, 0), (0, 0))
+        places, tints = world.starfields[0].at(tick * scene.clock.tick, (0, 0), (0, 0))
+        greys = tints & 255
         script["stars"] = script["stars"] or places.T.tolist()
         script["twinkles"][tick] = [
             (star, int(greys[star])) for star in np.flatnonzero(greys != before).tolist()

@@ -29,6 +29,9 @@ class Commands(click.Group):
         except AnimkitError as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(2)
+        except MemoryError:
+            click.echo("error: out of memory; lower the size, the scale or --jobs", err=True)
+            ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("interrupted; unfinished files were not written", err=True)
             ctx.exit(130)

@@ -34,6 +34,12 @@ class Actors:
     """What its velocity moves it by the next tick."""
     travel: Ints
     """How far it glides in the world over one tick: the next, or, until that is planned, the last."""
+    home: Ints
+    """The position at which its footprint is in the top left of its bounds."""
+    bulk: Ints
+    """Its footprint's size."""
+    room: Ints
+    """How far its footprint can move within its bounds."""
     turns: Ints
     """The age at which a wanderer next turns."""
     reel: Ints

@@ -2,35 +2,37 @@
 
 import numpy as np
 
-from ..fixed import cosine, sine, times
+from ..fixed import ONE, cosine, sine, times
 from ..pixels import Ints
 from ..scene.model import Scene
 from ..scene.values import DEFAULTS
 from .actors import Actors
+from .catalog import Catalog
 from .luck import Luck, pick, pick_all
-from .reels import start_reel
+from .reels import skip_ahead, start_reel
 
 _COUNTERS = ("serial", "turns", "reel", "started", "beat", "skip", "busy", "heading", "freed")
 
 
-def newborn(scene: Scene, kind_index: int, luck: Luck, origin: Ints, now: int) -> Actors:
+def newborn(scene: Scene, catalog: Catalog, kind_index: int, luck: Luck, origin: Ints, now: int) -> Actors:
     kind, count = scene.kinds[kind_index], len(luck)
     columns = {key: np.array(value)[:, None].repeat(count, axis=1) for key, value in DEFAULTS.items()}
     columns |= {key: pick_all(value, luck) for key, value in kind.start.items()}
     columns |= zip(_COUNTERS, np.zeros((len(_COUNTERS), count), np.int64), strict=True)
     actors = Actors({**columns, "luck": luck, "origin": origin})
-    actors.step, actors.travel = np.zeros((2, 2, count), np.int64)
+    actors.step, actors.travel, actors.home, actors.bulk, actors.room = np.zeros((5, 2, count), np.int64)
     actors.kind, actors.born = np.full(count, kind_index), np.full(count, now)
     actors.lasts = pick(kind.life, luck)
     actors.dies = now + actors.lasts
     actors.position += origin
     if kind.launch:
-        speed, direction = pick_all(kind.launch, luck)
-        actors.velocity += polar(speed, direction)
-    reel = scene.reels[kind.reel]
-    start_reel(actors, np.arange(count), kind.reel, reel, now)
-    if kind.start_frame.high:
-        actors.skip[:] = np.array((0, *reel.ends))[pick(kind.start_frame, luck) % len(reel.ends)]
+        actors.velocity += polar(*pick_all(kind.launch, luck))
+    rows, reel = np.arange(count), scene.reels[kind.reel]
+    start_reel(actors, rows, kind.reel, reel, now)
+    skip_ahead(actors, rows, kind, reel)
+    if footprint := catalog.footprints.get(kind_index):
+        (corner, size), (low, span) = footprint.box(actors), np.array(kind.bounds).reshape(2, 2, 1)
+        actors.home, actors.bulk, actors.room = (low - corner) * ONE, size * ONE, (span - size) * ONE
     return actors
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fixed import ONE, snap, times
+from ..fixed import ONE, ratio, snap, times
 from ..pixels import Ints, Rect
-from ..scene.model import Following, Scene
+from ..scene.model import Scene
 from ..transform import view
 from .moment import Moment
 
@@ -22,55 +22,83 @@ class Shot(NamedTuple):
     """What the zoom leaves in sight."""
 
 
+class _Pursuit(NamedTuple):
+    """A followed actor at a tick."""
+
+    row: int | None
+    position: Ints
+    travel: Ints
+    lag: Ints
+    """The camera's, from where it would be without smoothing."""
+    next_lag: Ints
+
+
 class Camera:
     """A following camera stands at its target's snapped position plus a lag, so the target never shivers."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._centering: Ints | None = None
-        self._target: int | None = None
-        self._expected: Ints = np.zeros(2, np.int64)
-        """Where the target will be at the next tick."""
-        self._lag: Ints = np.zeros(2, np.int64)
-        self._next_lag = self._lag
+        self._planned: tuple[int, _Pursuit] | None = None
 
     def plan(self, moment: Moment) -> None:
         """Call once a tick, after the actors have been planned."""
         scene, actors, row = self._scene, moment.actors, moment.catalog.camera
-        if scene.following:
-            self._follow(scene.following, moment)
+        if pursuit := self._pursuit(moment):
+            self._planned = moment.now, pursuit
         elif scene.camera_bounds and row not in moment.catalog.keyed.get("position", ()):
             # It stops at the edge, so that it moves as soon as it turns back.
-            low, high = (
-                end * ONE // scene.grain for end in self._room(scene.camera_bounds, self._view(moment)[1])
-            )
+            room = self._room(scene.camera_bounds, self._view(moment)[1])
+            low, high = (end * ONE // scene.grain for end in room)
             position, step = actors.position[:, row], actors.step[:, row]
             step[...] = np.where(step, (position.clip(low, high) + step).clip(low, high) - position, 0)
 
-    def _follow(self, following: Following, moment: Moment) -> None:
-        actors = moment.actors
-        rows = actors.living(actors.rows(following.targets))
-        self._target = row = int(rows[0]) if len(rows) else None
-        position, travel = self._expected, np.zeros(2, np.int64)
-        if row is not None:
-            position, travel = moment.position[:, row], actors.travel[:, row]
-            if self._centering is None:
-                corner, size = moment.box
-                self._centering = corner[:, row] + size[:, row] // 2 - np.array(self._scene.size) // 2
-                self._expected = position
+    def _pursuit(self, moment: Moment) -> _Pursuit | None:
+        following, actors, still = self._scene.following, moment.actors, np.zeros(2, np.int64)
+        if self._planned and moment.now < self._planned[0] + self._scene.clock.tick:
+            return self._planned[1]
+        rows = actors.living(actors.rows(following.targets)) if following else still[:0]
+        if not following or not (len(rows) or self._planned):
+            return None
+        last = self._planned[1] if self._planned else None
+        row = int(rows[0]) if len(rows) else None
+        expected = last.position + last.travel if last else moment.position[:, row]
+        position, travel = (
+            (expected, still) if row is None else (moment.position[:, row], actors.travel[:, row])
+        )
+        if self._centering is None:
+            corner, size = moment.box
+            self._centering = corner[:, row] + size[:, row] // 2 - np.array(self._scene.size) // 2
         # A jump, or a new target, is caught up with like any other distance.
-        self._lag = self._next_lag + (self._expected - position) * (following.smoothing > 0)
-        self._next_lag = times(self._lag - travel, following.smoothing)
-        self._expected = position + travel
+        lag = last.next_lag + expected - position if last and following.smoothing else still
+        return _Pursuit(row, position.copy(), travel.copy(), lag, times(lag - travel, following.smoothing))
+
+    def position(self, moment: Moment) -> Ints:
+        """In the world, in fixed point."""
+        return np.array([fine // self._scene.grain for fine in self.shot(moment, (0, 0)).position])
+
+    def heading(self, moment: Moment) -> tuple[Ints, Ints]:
+        """Its position, and how far it is about to move, once the actors' travel is planned."""
+        position, pan = self.position(moment), moment.actors.travel[:, moment.catalog.camera]
+        if pursuit := self._pursuit(moment):
+            pan = pan + pursuit.travel + pursuit.next_lag - pursuit.lag
+        if bounds := self._scene.camera_bounds:
+            low, high = (end * ONE // self._scene.grain for end in self._room(bounds, self._view(moment)[1]))
+            pan = (position + pan).clip(low, high) - position
+        return position, pan
 
     def shot(self, moment: Moment, shake: tuple[int, int]) -> Shot:
-        scene, row = self._scene, moment.catalog.camera
-        grain = scene.grain
-        position = moment.position[:, row] * grain
-        if self._centering is not None:
-            target = self._expected if self._target is None else moment.position[:, self._target]
-            lag = self._lag + times(self._next_lag - self._lag, moment.share)
-            position = position + (snap(target * grain) + snap(lag * grain) + self._centering * grain) * ONE
+        scene, grain = self._scene, self._scene.grain
+        position = moment.position[:, moment.catalog.camera] * grain
+        if (pursuit := self._pursuit(moment)) and self._centering is not None:
+            target = (pursuit.position if pursuit.row is None else moment.position[:, pursuit.row]) * grain
+            growth = pursuit.next_lag - pursuit.lag
+            lag = (pursuit.lag + times(growth, moment.share)) * grain
+            # While the camera falls behind, take the lag where the target is drawn. Snapped at another
+            # moment than the target, it would step the whole world back and forth.
+            slope = ratio(np.minimum(abs(growth), abs(pursuit.travel)), np.maximum(abs(pursuit.travel), 1))
+            lag += times(target - snap(target) * ONE, slope * (np.sign(growth) != np.sign(pursuit.travel)))
+            position = position + (snap(target) + snap(lag) + self._centering * grain) * ONE
         zoom, seen = self._view(moment)
         if scene.camera_bounds:
             low, high = self._room(scene.camera_bounds, seen)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..fixed import ONE
 from ..pixels import BLENDS
 from ..scene.model import Scene, Setting
 from ..scene.values import NEVER
+from .footprints import footprint
 from .keyframes import Player
 from .reels import Reels
 
@@ -19,6 +19,8 @@ class Catalog:
         self.sizes = np.array([cell.size for cell in scene.cells]).T.copy()
         self.anchors = np.array([cell.anchor for cell in scene.cells]).T.copy()
         self.layer = np.array([kind.layer for kind in kinds])
+        self.parallax = np.array([*(layer.parallax for layer in scene.layers), (0, 0)]).T
+        """By layer. The camera counts as a pinned one."""
         members: list[list[int]] = [[] for _ in scene.layers]
         for index in range(self.camera + 1, len(kinds)):
             members[kinds[index].layer].append(index)
@@ -38,8 +40,9 @@ class Catalog:
             edge: tuple(index for index, kind in enumerate(kinds) if kind.edge == edge)
             for edge in sorted({kind.edge for kind in kinds} - {"none"})
         }
-        bounds = np.array([kind.bounds for kind in kinds]).T * ONE
-        self.low, self.high = bounds[:2].copy(), bounds[:2] + bounds[2:]
+        self.footprints = {index: footprint(scene, index) for group in self.edges.values() for index in group}
+        self.in_view = [index for index in self.footprints if kinds[index].in_view]
+        """The kinds whose bounds move with the camera."""
         modes = [kind.blend or kinds[kind.layer].blend or "normal" for kind in kinds]
         self.blends = np.array([list(BLENDS).index(mode) for mode in modes])
         self.shown = np.array([kind.shown for kind in kinds]).T

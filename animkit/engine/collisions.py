@@ -13,7 +13,7 @@ from ..pixels import Ints, Mask
 from ..transform import Pose, posed
 from .moment import Moment
 
-_MOST_PAIRS = 20_000_000
+_MOST_PAIRS = 5_000_000
 _STEPS_AT_ONCE = 1 << 20
 
 
@@ -22,6 +22,8 @@ class Contacts(NamedTuple):
 
     one: Ints
     other: Ints
+    ago: Ints
+    """The share of a tick since they met."""
 
 
 class _Steps(NamedTuple):
@@ -76,7 +78,7 @@ class Collider:
             when[pair[hit]] = step[hit] * ONE // last[hit]
         touched = np.flatnonzero((when >= 0) & (one != other))
         order = touched[np.lexsort((one[touched] << 32 | other[touched], when[touched]))]
-        return Contacts(one[order], other[order])
+        return Contacts(one[order], other[order], ONE - when[order])
 
     def _boxes(self, moment: Moment, steps: _Steps) -> Mask:
         return np.ones(len(steps.pair), bool)

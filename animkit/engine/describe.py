@@ -60,6 +60,8 @@ def _picture(picture: model.Picture, stage: Stage) -> Iterator[Draws]:
             else np.array([start])
             for axis, start in enumerate(stage.place())
         )
+        with at(f'layer "{stage.layer.name}"'):
+            limits.COPIES.check(len(x) * len(y))
         rows = np.full(len(x) * len(y), row)
         yield stage.painted(
             stage.actors(rows, x[None].repeat(len(y), 0).ravel(), y.repeat(len(x)), None, None)
@@ -88,8 +90,7 @@ def _sprites(sprites: model.Sprites, stage: Stage) -> Iterator[Draws]:
 
 def _stars(stars: model.Stars, stage: Stage) -> Iterator[Draws]:
     x, y = (stage.moment.position[:, stage.index] * stage.grain - stage.camera).tolist()
-    place, grey = stage.world.starfields[stage.index].at(stage.moment.now, (x, y), stage.shot.shake)
-    tint = grey * 0x010101 | 0xFF000000
+    place, tint = stage.world.starfields[stage.index].at(stage.moment.now, (x, y), stage.shot.shake)
     if stage.shot.zoom < ONE and not stars.approach:  # A wider view sees the field repeat.
         view, size = stage.shot.view, [side * stage.grain for side in stage.world.scene.size]
         copies = np.array(np.meshgrid(*(_copies(0, 0, size[n], view[n], view[n + 2]) for n in (0, 1))))

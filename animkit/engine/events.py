@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..fixed import times
 from ..overlaps import spread
 from ..pixels import Ints
 from ..scene import model
@@ -19,7 +20,11 @@ if TYPE_CHECKING:
 
 
 class Firing:
-    """One rule in one world. `sides` holds the rows that set it off: a row for each name in its trigger."""
+    """One rule in one world.
+
+    `sides` has a column each time that it is set off: an actor's row for each name in the trigger, and
+    after those, for a collision, the share of a tick since it happened.
+    """
 
     def __init__(self, rule: Rule, world: "World") -> None:
         self.rule, self.world = rule, world
@@ -73,7 +78,7 @@ class Firing:
         world, (one, other) = self.world, collision.groups
         others = None if one.kinds == other.kinds else self.rows(other)
         pairs = np.array(world.collider.contacts(world.moment, self.rows(one), others, collision.shape))
-        serials = world.actors.serial[pairs]
+        serials = world.actors.serial[pairs[:2]]
         before, self._touching = self._touching, serials[0] << 32 | serials[1]
         pairs = pairs[:, ~np.isin(self._touching, before, assume_unique=True)]
         removed = [action.group.sides for action in self.rule.actions if isinstance(action, model.Removing)]
@@ -105,7 +110,7 @@ def _used_once(pairs: Ints, removed: set[int]) -> Ints:
         return pairs
     gone: set[int] = set()
     kept = []
-    for index, pair in enumerate(pairs.T.tolist()):
+    for index, pair in enumerate(pairs[:2].T.tolist()):
         if gone.isdisjoint(pair):
             kept.append(index)
             gone.update(pair[side] for side in removed)
@@ -119,11 +124,7 @@ def _spawn(action: model.Spawning, firing: Firing, luck: Luck) -> None:
     if action.on is not None:
         rows = firing.rows(action.on)
         repeats = 1 if action.on.sides else repeats
-        position, layer = world.moment.position, world.scene.kinds[action.kind].layer
-        luck, origin = (
-            mix(luck, world.actors.luck[rows].view(np.int64)),
-            position[:, rows] - position[:, [layer]],
-        )
+        luck, origin = mix(luck, world.actors.luck[rows].view(np.int64)), _origins(action, firing, rows)
     world.check_room(len(luck) * repeats * min(action.count.low, 1))
     parent, repeat = spread(np.full(len(luck), repeats))
     luck = mix(luck[parent], repeat)
@@ -132,6 +133,22 @@ def _spawn(action: model.Spawning, firing: Firing, luck: Luck) -> None:
     source, number = spread(counts)
     luck = mix(luck[source], number)
     world.add([(action.kind, luck, origin[:, parent[source]] + pick_all(action.offset, luck))])
+
+
+def _origins(action: model.Spawning, firing: Firing, rows: Ints) -> Ints:
+    """The points in the spawned kind's layer that are on the screen where some actors are, or collided."""
+    world, layer = firing.world, firing.world.scene.kinds[action.kind].layer
+    position = world.moment.position
+    origin: Ints = position[:, rows] * (rows != world.catalog.camera) - position[:, [layer]]
+    if action.on and action.on.sides and isinstance(firing.rule.trigger, model.Collision):
+        ago = np.zeros(len(rows), np.int64)
+        for side in action.on.sides:
+            np.maximum.at(ago, rows.searchsorted(firing.sides[side]), firing.sides[2])
+        origin -= times(world.actors.travel[:, rows], ago)
+    parallax = world.catalog.parallax
+    if (gap := parallax[:, [layer]] - parallax[:, world.catalog.layer[world.actors.kind[rows]]]).any():
+        origin += times(world.camera.position(world.moment)[:, None], gap)
+    return origin
 
 
 def _play(action: model.Playing, firing: Firing, luck: Luck) -> None:

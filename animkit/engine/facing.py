@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..fixed import bearing
-from ..pixels import Ints
 from ..scene.model import Scene
 from .actors import Actors
-from .reels import start_reel
+from .reels import skip_ahead, start_reel
 
 
-def face(facing: Mapping[str, int] | str, scene: Scene, actors: Actors, rows: Ints, now: int) -> None:
+def face(facing: Mapping[str, int] | str, scene: Scene, kind: int, actors: Actors, now: int) -> None:
+    rows = actors.rows((kind,))
     x, y = actors.travel[:, rows]
     if isinstance(facing, str):
         heading, moving = (x < 0, x != 0) if facing == "flip" else (bearing(x, y), (x != 0) | (y != 0))
@@ -24,4 +24,6 @@ def face(facing: Mapping[str, int] | str, scene: Scene, actors: Actors, rows: In
     wanted = np.array([-1, *(facing[way] for way in ways)])[best]
     turning = (wanted >= 0) & (wanted != actors.reel[rows]) & (actors.busy[rows] <= now)
     for reel in set(wanted[turning].tolist()):
-        start_reel(actors, rows[turning & (wanted == reel)], reel, scene.reels[reel], now)
+        own = rows[turning & (wanted == reel)]
+        start_reel(actors, own, reel, scene.reels[reel], now)
+        skip_ahead(actors, own[actors.born[own] == now], scene.kinds[kind], scene.reels[reel])

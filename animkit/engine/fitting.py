@@ -11,7 +11,7 @@ from ..pixels import Ints
 from ..scene.model import Kind, Picture, Sprites
 from ..scene.values import NEVER
 from .luck import pick
-from .reels import fitted_beat
+from .reels import fitted_beat, reels_of
 
 if TYPE_CHECKING:
     from .world import World
@@ -54,7 +54,7 @@ def fit_world(world: "World", ticks: int) -> list[Cycle]:
     actors.position[...] = np.where(
         actors.position % ONE, actors.position // step * step + step // 2, actors.position
     )
-    pan, cycles = _pan(world), []
+    pan, cycles = _pan(world, ticks), []
     for index, kind in enumerate(scene.kinds):
         if index != world.catalog.camera and len(rows := actors.rows((index,))):
             cycles += _fit_speeds(world, index, rows, pan, ticks)
@@ -69,16 +69,21 @@ def fit_world(world: "World", ticks: int) -> list[Cycle]:
     return cycles
 
 
-def _pan(world: "World") -> Ints:
-    """The camera's steady speed."""
-    scene, actors = world.scene, world.actors
-    pan = actors.velocity[:, world.catalog.camera].copy()
+def _pan(world: "World", ticks: int) -> Ints:
+    """The camera's steady speed, fitted to whole pixels a loop."""
+    scene, actors, driver = world.scene, world.actors, world.catalog.camera
+    pan = actors.velocity[:, driver].copy()
     for row in actors.rows(scene.following.targets)[:1] if scene.following else ():
         if scene.kinds[actors.kind[row]].edge == "none":
-            pan += world.moment.carried(actors.velocity)[:, row]
+            pan, driver = pan + world.moment.carried(actors.velocity)[:, row], row
     if pan.any() and scene.camera_bounds:
         raise cannot_loop("camera", "it stops at its bounds; remove them")
-    return pan
+    fitted = whole_laps(pan * ticks, np.array(ONE)) // ticks
+    # What keeps up with the camera must go on doing so.
+    abreast = (world.moment.carried(actors.velocity) == pan[:, None]) & (actors.velocity != 0)
+    abreast[:, driver] = True
+    actors.velocity += (fitted - pan)[:, None] * abreast
+    return fitted
 
 
 def _fit_speeds(world: "World", index: int, rows: Ints, pan: Ints, ticks: int) -> list[Cycle]:
@@ -106,14 +111,14 @@ def _fit_speeds(world: "World", index: int, rows: Ints, pan: Ints, ticks: int) -
 
 def _period(world: "World", kind: Kind, rows: Ints, axis: int, drift: int) -> Ints:
     """How many pixels each actor moves before it is back where it was."""
-    size: Ints = world.moment.box[1][axis, rows]
     content = world.scene.layers[kind.layer].content
     if isinstance(content, Picture) and content.repeat[axis]:
-        return np.maximum(size, 1)
-    if drift:
-        raise cannot_loop(
-            kind.name, "the camera leaves it behind; repeat it, pin it, or move it with the camera"
-        )
+        side: Ints = world.moment.box[1][axis, rows]
+        return side.clip(1)
+    if drift and not kind.in_view:
+        remedy = 'repeat it, pin it, move it with the camera, or set `bounds = "view"`'
+        raise cannot_loop(kind.name, f"the camera leaves it behind; {remedy}")
+    size: Ints = world.actors.bulk[axis, rows] // ONE
     if kind.edge == "wrap":
         return kind.bounds[2 + axis] + size
     if kind.edge == "bounce":
@@ -134,8 +139,3 @@ def _animation_cycles(world: "World", kind: Kind, rows: Ints) -> list[Cycle]:
             )
             cycles.append(Cycle(kind.name, reel.name or "animation", laps, before, after, "s"))
     return cycles
-
-
-def reels_of(kind: Kind) -> set[int]:
-    """The reels that a kind plays by itself."""
-    return {kind.reel, *(() if isinstance(kind.facing, str | None) else kind.facing.values())}

@@ -14,12 +14,12 @@ from .luck import Luck, pick_all
 
 def _bounce(t: Ints) -> Ints:
     """A fall and three bounces, each half as long as the one before: parabolas that meet at 1."""
-    peak: Ints = np.array([0, 12, 18, 21]) * ONE // 22
-    reach: Ints = np.array([8, 4, 2, 1]) * ONE // 22
+    peak = np.array([0, 12, 18, 21]) * ONE // 22
+    reach = np.array([8, 4, 2, 1]) * ONE // 22
     arc = np.searchsorted((peak + reach)[:3], t, "right")
-    away: Ints = t - peak[arc]
-    half: Ints = reach[arc]
-    return (times(away, away) - times(half, half)) * 121 // 16 + ONE
+    away = t - peak[arc]
+    share: Ints = ONE + (times(away, away) - times(reach[arc], reach[arc])) * 121 // 16
+    return share
 
 
 EASES: dict[Ease, Callable[[Ints], Ints]] = {

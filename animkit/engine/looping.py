@@ -17,8 +17,9 @@ from ..scene.model import Kind, Loop, Rule, Scene
 from ..scene.values import DEFAULTS, NEVER, Spread, default
 from ..units import nearest
 from .describe import describe
-from .fitting import Cycle, cannot_loop, lasting, reels_of
+from .fitting import Cycle, cannot_loop, lasting
 from .playback import play
+from .reels import reels_of
 from .world import World
 
 _LONGEST = 20
@@ -61,7 +62,7 @@ def _best_length(scene: Scene) -> int:
     timed = [time for kind in scene.kinds if lasting(kind) for time in kind.shown if time < NEVER]
     timed += [kind.keyframes.length for kind in scene.kinds if kind.keyframes and not kind.keyframes.loop]
     timed += [
-        rule.window[0] + max([0, *(effect.duration for effect in rule.effects)]) for rule in scene.rules
+        rule.window[0] + max([1, *(effect.duration for effect in rule.effects)]) for rule in scene.rules
     ]
     shortest = max(1, ceil(Fraction(max([0, *timed]), scene.clock.second) * scene.fps), ceil(scene.fps))
     counts = np.arange(shortest, max(2 * shortest, int(_LONGEST * scene.fps)) + 1)
@@ -127,7 +128,11 @@ class _Fitter:
             }
             return replace(kind, keyframes=replace(old, tracks=tracks, length=length))
         for key, track in old.tracks.items():
-            if old.length > self.length or track.values[-1] != track.values[track.times.count(0) - 1]:
+            first, last = track.values[track.times.count(0) - 1], track.values[-1]
+            turned = key == "rotation" and not any(
+                (b - a) % (360 * ONE) for a, b in zip(first[0][:2], last[0][:2], strict=True)
+            )
+            if old.length > self.length or not (first == last or turned):
                 remedy = "bring it back to where it began within the clip, or set `loop`"
                 raise cannot_loop(kind.name, f"its keyframes change its {key} for good; {remedy}")
         return replace(kind, keyframes=replace(old, length=self.length, loop=True))
@@ -160,6 +165,9 @@ class _Fitter:
 def _check_lasting(scene: Scene) -> None:
     """Refuse a change that an event makes for good. Settling would hide it, not loop it."""
     assert scene.loop
+    for rule in scene.rules:
+        if rule.window[0] >= scene.loop.ticks * scene.clock.tick:
+            raise cannot_loop(rule.name, "it comes after the clip's end; lengthen the clip, or move it")
     fades = {getattr(effect, "style", None): rule for rule in scene.rules for effect in rule.effects}
     if "out" in fades and "in" not in fades:
         raise cannot_loop(fades["out"].name, 'it fades out for good; add a fade with `direction = "in"`')
@@ -177,6 +185,8 @@ def _check_lasting(scene: Scene) -> None:
     last = world.actors
     rows = last.serial.searchsorted(first.serial).clip(None, len(last) - 1)
     changed = (last.serial[rows] != first.serial) | (last.dies[rows] != first.dies)
+    returns = np.array([not isinstance(kind.facing, str | None) for kind in scene.kinds])[first.kind]
+    changed |= (last.reel[rows] != first.reel) & ~returns
     for bit, key in enumerate(DEFAULTS):
         changed |= (last.freed[rows] >> bit & 1 > 0) & (
             abs(last[key][:, rows] - first[key]) > ONE // 100
@@ -220,7 +230,8 @@ def _notes(cycles: list[Cycle]) -> Iterator[str]:
     speeds = {
         (c.what, int(c.before[0]), int(c.after[0])) for c in cycles if "speed" in c.what and len(c.laps) == 1
     }
-    if len({(what, after) for what, _, after in speeds}) < len(speeds):
+    flattened = any(np.ptp(c.before) and not np.ptp(c.after) for c in cycles if "speed" in c.what)
+    if flattened or len({(what, after) for what, _, after in speeds}) < len(speeds):
         yield "things that moved at different speeds now move together; a longer loop keeps them apart"
     for name, what, _, before, after, unit in cycles:
         if (abs(after - before) * 2000 > abs(before)).any():

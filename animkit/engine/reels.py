@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..pixels import Ints
-from ..scene.model import Reel
+from ..scene.model import Kind, Reel
 from .actors import Actors
 from .luck import pick
 
@@ -13,6 +13,22 @@ from .luck import pick
 def start_reel(actors: Actors, rows: Ints, index: int, reel: Reel, now: int) -> None:
     actors.reel[rows], actors.started[rows], actors.skip[rows] = index, now, 0
     actors.beat[rows] = fitted_beat(reel, pick(reel.beat, actors.luck[rows]))
+
+
+def skip_ahead(actors: Actors, rows: Ints, kind: Kind, reel: Reel) -> None:
+    """Start a newborn's reel at its `start_frame`, and when it is first shown."""
+    actors.started[rows] += kind.shown[0]
+    if kind.start_frame.high:
+        actors.skip[rows] = np.array((0, *reel.ends))[
+            pick(kind.start_frame, actors.luck[rows]) % len(reel.ends)
+        ]
+
+
+def reels_of(kind: Kind) -> list[int]:
+    """The reels that a kind plays by itself, its first one first."""
+    return list(
+        dict.fromkeys([kind.reel, *(() if isinstance(kind.facing, str | None) else kind.facing.values())])
+    )
 
 
 def fitted_beat(reel: Reel, beat: Ints) -> Ints:
@@ -45,7 +61,7 @@ class Reels:
         if self._all_loop:
             beats %= length
         else:
-            beats = np.where(self.loop[actors.reel], beats % length, np.minimum(beats, length - 1))
+            beats = np.where(self.loop[actors.reel], beats % length, beats.clip(0, length - 1))
         steps: Ints = self._ends.searchsorted(self._start[actors.reel] + beats, "right")
         return steps
 

@@ -27,8 +27,8 @@ class Starfield:
         """Each star's share of the movement, on each axis."""
 
     def at(self, now: int, moved: tuple[int, int], shake: tuple[int, int]) -> tuple[Ints, Ints]:
-        """Screen positions in fine steps, and greys. `moved` is fixed point, and `now` never goes back."""
-        grain, grey = self._scene.grain, self._twinkled(now // self._scene.clock.tick)
+        """Screen positions in fine steps, and tints. `moved` is fixed point, and `now` never goes back."""
+        grain, grey = self._scene.grain, self._twinkled(now // self._scene.clock.tick) * 0x010101
         place = self._home * grain
         if any(moved):
             place = (place + snap(times(np.array(moved)[:, None], self.depth))) % (self._size * grain)
@@ -36,8 +36,10 @@ class Starfield:
             near = ratio((self._phase + now) % approach, approach)
             middle = self._size * grain // 2
             place = middle + (place - middle) * ONE // (ONE - times(near, ONE - _NEAREST))
-            return place + np.array(shake)[:, None], snap(grey * np.minimum(4 * near, ONE))
-        return (place + np.array(shake)[:, None]) % (self._size * grain) if any(shake) else place, grey
+            return place + np.array(shake)[:, None], grey | snap(255 * np.minimum(4 * near, ONE)) << 24
+        return (place + np.array(shake)[:, None]) % (self._size * grain) if any(
+            shake
+        ) else place, grey | 0xFF000000
 
     def _twinkled(self, tick: int) -> Ints:
         loop, chance = self._scene.loop, self._stars.twinkle

@@ -15,7 +15,7 @@ from .birth import newborn
 from .camera import Camera
 from .catalog import Catalog
 from .collisions import Collider
-from .edges import EDGES, Arrival, wrapped
+from .edges import EDGES, Arrival, wrap
 from .events import Firing
 from .facing import face
 from .fitting import fit_world
@@ -27,6 +27,8 @@ from .steering import STEERING
 
 Litter = tuple[int, Luck, Ints]
 """Actors to be born: their kind, and the luck and origin of each."""
+
+_STILL = np.zeros(2, np.int64)
 
 
 class World:
@@ -50,7 +52,7 @@ class World:
         self._respawns: list[tuple[int, Litter]] = []
         self._jumps: list[tuple[Ints, Ints]] = []
         self._serial = 0
-        self.actors = newborn(scene, 0, np.zeros(0, np.uint64), np.zeros((2, 0), np.int64), 0)
+        self.actors = newborn(scene, self.catalog, 0, np.zeros(0, np.uint64), np.zeros((2, 0), np.int64), 0)
         self.add([self._first_litter(kind) for kind in range(len(scene.kinds))])
         self.cycles = fit_world(self, scene.loop.ticks) if scene.loop else []
         """What was fitted to a seamless clip's loop."""
@@ -84,7 +86,7 @@ class World:
         limits.ACTORS.check(len(self.actors) - self.catalog.camera - 1 + more)
 
     def add(self, litters: Sequence[Litter]) -> None:
-        born = [newborn(self.scene, *litter, self.now) for litter in litters]
+        born = [newborn(self.scene, self.catalog, *litter, self.now) for litter in litters]
         for actors in born:
             actors.serial += np.arange(self._serial, self._serial + len(actors))
             self._serial += len(actors)
@@ -93,8 +95,8 @@ class World:
         if any(self.scene.kinds[kind].edge == "wrap" for kind, _, _ in litters):
             rows = self.actors.rows(self.catalog.edges["wrap"])
             rows = rows[rows >= len(self.actors) - sum(map(len, born))]
-            _, _, place, size, span, _ = self._arrival(rows)
-            self.actors.position[:, rows] += wrapped(place, size, span) - place
+            arrival = self._arrival(rows, self.camera.position(self.moment), _STILL)
+            self.actors.position[:, arrival.rows] += wrap(arrival)
             self.changed()
 
     def _arrive(self) -> None:
@@ -115,7 +117,6 @@ class World:
                 firing.run()
         self._bury()
         self._plan()
-        self.camera.plan(self.moment)
 
     def _bury(self) -> None:
         actors, first = self.actors, self.catalog.camera + 1
@@ -148,6 +149,7 @@ class World:
             actors.velocity.clip(-TOP_SPEED * ONE, TOP_SPEED * ONE, out=actors.velocity)
         if "drag" in catalog.uses:
             actors.velocity -= times(actors.velocity, actors.drag)
+            actors.velocity *= (abs(actors.velocity) > ONE // 1000) | (actors.drag == 0)
         actors.travel[...] = actors.step
         for kind, player in catalog.keyed.get("position", {}).items():
             rows = actors.rows((kind,))
@@ -157,22 +159,33 @@ class World:
             actors.travel[:, rows] += (end - start) * (leg == next_leg)
         actors.travel = self.moment.carried(actors.travel)
         self._jumps = []
+        camera, pan = self.camera.heading(self.moment) if catalog.in_view else (_STILL, _STILL)
         for edge, kinds in catalog.edges.items():
-            arrival = self._arrival(actors.rows(kinds), only_outside=True)
+            arrival = self._arrival(actors.rows(kinds), camera, pan)
             if len(arrival.rows) and (jump := EDGES[edge](arrival)) is not None:
                 self._jumps.append((arrival.rows, jump))
         for kind, facing in catalog.facing.items():
-            face(facing, self.scene, actors, actors.rows((kind,)), self.now)
+            face(facing, self.scene, kind, actors, self.now)
         if catalog.facing:
             self.changed()
+        self.camera.plan(self.moment)
 
-    def _arrival(self, rows: Ints, only_outside: bool = False) -> Arrival:
-        actors, (corner, size) = self.actors, self.moment.box
-        low, high = self.catalog.low.take(actors.kind, axis=1), self.catalog.high.take(actors.kind, axis=1)
-        place = self.moment.position + actors.travel + corner * ONE - low
-        size, span = size * ONE, high - low
-        if only_outside:
-            outside = (place <= 0) | (place + size >= span)
-            rows = rows[(outside[0] | outside[1])[rows]]
-        place, size, span = (values.take(rows, axis=1) for values in (place, size, span))
-        return Arrival(actors, rows, place, size, span, self.now + self.scene.clock.tick)
+    def _arrival(self, rows: Ints, camera: Ints, pan: Ints) -> Arrival:
+        """Those of some actors that their `travel` takes to their bounds."""
+        actors = self.actors
+        place, travel = self.moment.position - actors.home, actors.travel
+        for kind in self.catalog.in_view:
+            own, parallax = actors.rows((kind,)), self.catalog.parallax[:, self.catalog.layer[kind]]
+            place[:, own] -= times(camera, parallax)[:, None]
+            travel = travel.copy()
+            travel[:, own] -= times(pan, parallax)[:, None]
+        place += travel
+        outside = (place <= 0) | (place >= actors.room)
+        rows = rows[(outside[0] | outside[1])[rows]]
+        return Arrival(
+            actors,
+            rows,
+            place.take(rows, axis=1),
+            travel.take(rows, axis=1),
+            self.now + self.scene.clock.tick,
+        )

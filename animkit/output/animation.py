@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from ..clip import Clip
 from ..errors import AnimkitError
 from .job import Job, Made, scaled_size
-from .patches import Clock, slowed
+from .patches import Clock, flickers, slowed
 from .quantizing import Nearest, choose_palette, survey
 from .settings import retouched
 
@@ -46,6 +46,8 @@ def ladder(clip: Clip, fastest: Fraction) -> Iterator[Rung]:
 def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
     """Write the first rung that fits. An attempt stops as it passes the budget, so a miss costs little."""
     fastest, budget = Fraction(clock.rate, clock.shortest), job.settings.max_bytes
+    if not flickers(job.clip, 1 / fastest):  # Pictures that last keep their own times, at any rate.
+        fastest = max(fastest, job.clip.fps)
     census = cache(lambda: survey(job.clip, job.settings.quality))
 
     @lru_cache(maxsize=1)

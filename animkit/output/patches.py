@@ -110,6 +110,12 @@ def _pictures(clip: Clip, pause: Fraction) -> Iterator[tuple[Words, Fraction]]:
     yield shown, len(clip.numbers) / clip.fps + pause
 
 
+def flickers(clip: Clip, shortest: Fraction) -> bool:
+    """Whether any picture shows for less than some seconds. A clip that moves answers at once."""
+    ends = chain([Fraction(0)], (end for _, end in _pictures(clip, Fraction(0))))
+    return 1 / clip.fps < shortest and any(end - start < shortest for start, end in pairwise(ends))
+
+
 def _timeline(clip: Clip, clock: Clock, pause: Fraction) -> Iterator[tuple[Words, int]]:
     """Pictures and delays. The running total is what gets rounded, so that errors do not add up."""
     elapsed = 0

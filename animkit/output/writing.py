@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from .. import limits
 from ..clip import Clip
 from ..errors import AnimkitError, at
@@ -31,7 +29,6 @@ def write(
 ) -> list[Written]:
     """Check every destination and option, then write. All of the files appear together, or none does."""
     _check(clip, destinations, jobs)
-    _keep_freed_memory()
     settings = resolve(options, clip)
     clip = recolored(clip, options)
     named = [find(path) for path in (options.palette, options.audio) if path is not None]
@@ -59,14 +56,6 @@ def _check(clip: Clip, destinations: Sequence[PathLike], jobs: int | None) -> No
         limits.FRAMES.check(len(clip.numbers))
         if not clip.numbers:
             raise AnimkitError("has no frames to write; lengthen the clip")
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands freed arrays back to the system, and then faults their pages in again for each frame.
-
-    Freeing one large block raises that threshold (mallopt(3), M_MMAP_THRESHOLD). No page is touched.
-    """
-    np.empty(30 << 20, np.uint8)
 
 
 def _run(job: Job, format: Format) -> tuple[Made | None, float]:

@@ -1,28 +1,33 @@
 """Draw lists to frames."""
 
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, repeat
 
 import numpy as np
 
 from .. import limits
+from ..cell import Cell
 from ..drawlist import WHITE, DrawList, Draws
 from ..fixed import ONE
-from ..pixels import OPAQUE, Ink, Ints, Pixels, as_pixels, as_words, blend, to_word
-from ..transform import Pose, view, zoomed
+from ..pixels import Blend, Ints, Mask, Pixels, as_pixels, as_words, enlarged, to_word
+from ..transform import Pose, extent, view, zoomed
 from ..units import Color
 from .batch import draw_batch
 from .canvas import GUARD, Canvas
-from .stamps import Stamps
+from .stamps import Stamp, Stamps
 
 _FEW = 24
 """Fewer draws than this are quicker one by one than as arrays."""
+
+
+_UNSEEN: dict[Blend, int] = {"normal": 0, "add": 0xFF000000, "multiply": WHITE}
+"""For each blend, the word that changes nothing when it is drawn on an opaque canvas."""
 
 
 class Rasterizer:
     """Draws frames of one size. Positions and the frame are `grain` times finer than the cells' pixels."""
 
     def __init__(self, size: tuple[int, int], background: Color, grain: int = 1) -> None:
-        self._size = size[0] * grain, size[1] * grain
+        self._size, self._grain = (size[0] * grain, size[1] * grain), grain
         self._canvas = Canvas(self._size, to_word(background))
         self._stamps = Stamps(grain)
 
@@ -42,55 +47,68 @@ class Rasterizer:
         """Draw what is in view at its own size and magnify the whole, so that no seam opens between cells."""
         zoom, mode = run[0].zoom, run[0].blend
         left, top, width, height = view(self._size, zoom)
-        limits.IMAGE_PIXELS.check(width * height)
-        canvas = Canvas((width, height), 0)
+        limits.VIEW_PIXELS.check(width * height)
+        canvas = Canvas((width, height), _UNSEEN[mode] if self._canvas.opaque or mode != "add" else 0)
         for draws in run:
             self._draw(canvas, draws._replace(x=draws.x - left, y=draws.y - top))
         columns, rows = (zoomed(np.arange(side), side, zoom) for side in self._size)
         words = canvas.words[rows - top].take(columns - left, axis=1)
-        if mode == "normal" and words.min() >= OPAQUE:
-            self._canvas.words[...] = words
-        else:
-            ink = Ink(as_pixels(words))
-            blend(self._canvas.pixels, ink.cover, ink.gap, mode, self._canvas.opaque)
+        Stamp(Cell.of(as_pixels(words)), mode).draw(self._canvas, 0, 0)
 
     def _draw(self, canvas: Canvas, draws: Draws) -> None:
         """Cull, then draw each long run of small cells as a batch, and the rest one by one."""
         if len(draws.cell) < _FEW:
             return self._draw_each(canvas, draws)
+        used, which = _compact(draws.cell)
+        shapes = np.array([(*draws.cells[n].size, *draws.cells[n].anchor) for n in used.tolist()]).T
+        shapes = shapes.take(which, axis=1) if len(used) > 1 else shapes
+        corner, size = (
+            (-shapes[2:], shapes[:2]) if draws.pose is None else extent(shapes[:2], shapes[2:], draws.pose)
+        )
+        (left, top), (width, height) = corner * self._grain, size * self._grain
+        x, y = draws.x + left, draws.y + top
+        shown = np.flatnonzero((x < canvas.width) & (y < canvas.height) & (x > -width) & (y > -height))
+        small = np.broadcast_to(np.maximum(width, height) <= GUARD, x.shape)[shown]
+        done = 0
+        for start, end in _long_runs(small):
+            self._draw_each(canvas, draws.take(shown[done:start]))
+            self._draw_batch(canvas, draws._replace(x=x, y=y).take(shown[start:end]))
+            done = end
+        self._draw_each(canvas, draws.take(shown[done:]))
+
+    def _draw_batch(self, canvas: Canvas, draws: Draws) -> None:
         first, look = _distinct(draws)
         poses = repeat(None) if draws.pose is None else map(Pose._make, draws.pose[:, first].T.tolist())
-        cells = [
-            self._stamps.cell(draws.cells[cell], pose)
+        pictures = [
+            enlarged(as_words(self._stamps.cell(draws.cells[cell], pose).pixels), self._grain)
             for cell, pose in zip(draws.cell[first].tolist(), poses, strict=False)
         ]
-        left, top, width, height = np.array([(*cell.anchor, *cell.size) for cell in cells]).T.take(
-            look, axis=1
-        )
-        x, y = draws.x - left, draws.y - top
-        shown = np.flatnonzero((x < canvas.width) & (y < canvas.height) & (x > -width) & (y > -height))
-        small = np.maximum(width, height)[shown] <= GUARD
-        edges = np.flatnonzero(np.diff(small, prepend=False, append=False)).reshape(-1, 2)
-        edges = edges[edges[:, 1] - edges[:, 0] >= _FEW]
-        corners = draws._replace(cell=look, x=x, y=y, pose=None)
-        for index, (start, end) in enumerate(pairwise([0, *edges.ravel().tolist(), len(shown)])):
-            if index % 2:
-                batch = corners.take(shown[start:end])
-                used, which = _compact(batch.cell)
-                pictures = [as_words(cells[cell].pixels) for cell in used.tolist()]
-                draw_batch(canvas, pictures, batch._replace(cell=which))
-            elif start < end:
-                self._draw_each(canvas, draws.take(shown[start:end]))
+        draw_batch(canvas, pictures, draws._replace(cell=look, pose=None))
 
     def _draw_each(self, canvas: Canvas, draws: Draws) -> None:
         poses = repeat(None) if draws.pose is None else map(Pose._make, draws.pose.T.tolist())
         tints = repeat(WHITE) if draws.tint is None else draws.tint.tolist()
         glows = repeat(0) if draws.glow is None else draws.glow.tolist()
-        stamp, cells, mode = self._stamps.stamp, draws.cells, draws.blend
+        stamp, cells, mode, width, height = (
+            self._stamps.stamp,
+            draws.cells,
+            draws.blend,
+            canvas.width,
+            canvas.height,
+        )
         for cell, x, y, pose, tint, glow in zip(
             draws.cell.tolist(), draws.x.tolist(), draws.y.tolist(), poses, tints, glows, strict=False
         ):
-            stamp(cells[cell], pose, tint, glow, mode).draw(canvas, x, y)
+            stamp(cells[cell], pose, tint, glow, mode, (-x, -y, width, height)).draw(canvas, x, y)
+
+
+def _long_runs(mask: Mask) -> list[list[int]]:
+    """The start and end of each run of at least `_FEW` true values."""
+    if mask.all():
+        return [[0, len(mask)]] if len(mask) >= _FEW else []
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    runs: list[list[int]] = edges[edges[:, 1] - edges[:, 0] >= _FEW].tolist()
+    return runs
 
 
 def _compact(values: Ints) -> tuple[Ints, Ints]:
@@ -100,12 +118,14 @@ def _compact(values: Ints) -> tuple[Ints, Ints]:
 
 
 def _distinct(draws: Draws) -> tuple[Ints, Ints]:
-    """One draw for each combination of cell and pose, and which of those each draw is like."""
-    _, look = _compact(draws.cell)
-    if draws.pose is not None:
+    """One draw for each combination of cell and pose, and which of those each small draw is like."""
+    if draws.pose is None:
+        _, look = _compact(draws.cell)
+    else:
         flip, angle, width, height = draws.pose
-        _, size = np.unique(width << 31 | height, return_inverse=True)
-        _, look = np.unique(((look * len(look) + size) * 360 + angle) * 4 + flip, return_inverse=True)
+        _, look = np.unique(
+            draws.cell << 32 | width << 22 | height << 12 | angle << 2 | flip, return_inverse=True
+        )
     first = np.empty(look.max() + 1, np.int64)
     first[look] = np.arange(len(look))
     return first, look

@@ -4,12 +4,25 @@ import numpy as np
 
 from ..cell import Cell
 from ..drawlist import WHITE
-from ..pixels import OPAQUE, Blend, Ink, Pixels, as_pixels, as_words, blend, content_box, enlarged, tinted
-from ..transform import Pose, posed
+from ..pixels import (
+    OPAQUE,
+    Blend,
+    Ink,
+    Pixels,
+    Rect,
+    as_pixels,
+    as_words,
+    blend,
+    content_box,
+    enlarged,
+    tinted,
+)
+from ..transform import Pose, posed, posed_box
 from .canvas import Canvas
 
 _BAND = 64
 """A tall cell is cut into bands of about this many rows, so that each is drawn its own cheapest way."""
+_SMALL = 1 << 16
 _SPARE_BYTES = 48 << 20
 
 
@@ -44,7 +57,7 @@ class Stamp:
             if width:
                 part = pixels[start + y : start + y + height, x : x + width]
                 self.pieces.append(_Piece(part, x - cell.anchor[0], start + y - cell.anchor[1], mode))
-        self.bytes = pixels.nbytes + sum(16 * piece.words.size for piece in self.pieces if piece.ink)
+        self.bytes = sum(16 * piece.words.size for piece in self.pieces if piece.ink)
 
     def draw(self, canvas: Canvas, x: int, y: int) -> None:
         for piece in self.pieces:
@@ -79,30 +92,38 @@ class Stamps:
         self._fresh = True
 
     def cell(self, cell: Cell, pose: Pose | None) -> Cell:
-        """The cell as it appears on the canvas."""
-        key = id(cell), pose
-        if key in self._cells:
+        """The cell with its pose, at its own grain."""
+        if (key := (id(cell), pose)) in self._cells:
             return self._cells[key][1]
-        ready = posed(cell, pose) if pose else cell
-        x, y = ready.anchor
-        ready = Cell.of(enlarged(ready.pixels, self._grain), (x * self._grain, y * self._grain))
+        ready = posed(cell, pose)
         if not cell.streamed:
             self._cells[key] = cell, ready
-            self._bytes += 500 + (0 if ready.source is cell.source else ready.pixels.nbytes)
+            self._bytes += 500 + (ready.pixels.nbytes if pose else 0)
         return ready
 
-    def stamp(self, cell: Cell, pose: Pose | None, tint: int, glow: int, mode: Blend) -> Stamp:
-        key = id(cell), pose, tint, glow, mode
-        if key in self._stamps:
-            return self._stamps[key][1]
-        ready = self.cell(cell, pose)
-        if tint != WHITE or glow:
-            ready = ready._replace(source=as_pixels(tinted(as_words(ready.pixels), tint, glow)))
-        stamp = Stamp(ready, mode)
+    def stamp(self, cell: Cell, pose: Pose | None, tint: int, glow: int, mode: Blend, view: Rect) -> Stamp:
+        """`view` is the canvas, from the anchor. A cell far larger than that is made only where it shows."""
+        if known := self._stamps.get(key := (id(cell), pose, tint, glow, mode)):
+            return known[1]
+        box, grain = posed_box(cell, pose), self._grain
+        plain = grain == 1 and tint == WHITE and not glow and pose in (None, (0, 0, *cell.size))
+        if box[2] * box[3] * grain**2 > max(2 * view[2] * view[3], _SMALL) and not plain:
+            left, top = (max(box[n], view[n] // grain) for n in (0, 1))
+            right, bottom = (min(box[n] + box[n + 2], -(-(view[n] + view[n + 2]) // grain)) for n in (0, 1))
+            window = (
+                (left, top, right - left, bottom - top) if left < right and top < bottom else (*box[:2], 0, 0)
+            )
+            return Stamp(self._painted(posed(cell, pose, window), tint, glow), mode)
+        stamp = Stamp(ready := self._painted(self.cell(cell, pose), tint, glow), mode)
         if not cell.streamed:
             self._stamps[key] = cell, stamp
-            self._bytes += 1000 + stamp.bytes - (ready.pixels.nbytes if ready.source is cell.source else 0)
+            self._bytes += 1000 + stamp.bytes + (0 if plain else ready.pixels.nbytes)
         return stamp
+
+    def _painted(self, cell: Cell, tint: int, glow: int) -> Cell:
+        words, (x, y) = as_words(cell.pixels), cell.anchor
+        words = tinted(words, tint, glow) if tint != WHITE or glow else words
+        return Cell.of(as_pixels(enlarged(words, self._grain)), (x * self._grain, y * self._grain))
 
     def end_frame(self) -> None:
         """Start afresh when there is too much. The first frame after that shows what one frame needs."""

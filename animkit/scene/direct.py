@@ -7,11 +7,12 @@ from math import gcd, lcm
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..art.load import Loader
-from ..art.spec import ArtSpec
+from ..art.survey import sheet_spec
 from ..errors import AnimkitError, lookup
 from ..paths import find
-from ..tables import convert, plain
 from ..units import format_color, parse_duration
 from .library import DEFAULT_FRAME_TIME
 from .resolve import DEFAULT_SECONDS
@@ -33,8 +34,8 @@ def direct_tables(
         if unused := [*(sheet.keys() - {"layers"}), *(["animation"] if animation else [])]:
             raise AnimkitError(f"{unused[0]}: does not apply to a map; leave it out")
         return _map(find(paths[0]), sheet.get("layers"), top)
-    table = {"path": paths[0] if len(paths) == 1 else list(paths), **sheet}
-    art = loader.load(convert(plain(table), ArtSpec))
+    table = replace(sheet_spec(dict(sheet)), path=paths[0] if len(paths) == 1 else list(paths))
+    art = loader.load(table)
     played = art.default if animation is None else lookup(art.animations, animation, "animation")
     layer = {"type": "image", "art": "art", "animation": animation}
     times = played.times

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from ..errors import AnimkitError, at
 from .model import Keyframes, Track
 from .spec import Camera
@@ -21,12 +23,18 @@ def check_has(table: Moving, keys: Mapping[str, Value]) -> None:
 
 def resolve_keyframes(table: Moving, start: Mapping[str, Value], clock: Clock) -> Keyframes | None:
     if not table.keyframes:
+        if table.loop:
+            raise AnimkitError("loop: repeats `keyframes`, and there are none; for an animation, use `mode`")
         return None
     of_life = table.keyframes[0].at.strip().endswith("%")
     if of_life and getattr(table, "life", None) is None:
         raise AnimkitError('keyframes: a share needs a `life`; give one, or a duration such as "1s"')
     points: dict[str, list[tuple[int, Value, Ease]]] = {}
     last = 0
+    if any(keyframe.offset for keyframe in table.keyframes):
+        if any(keyframe.position for keyframe in table.keyframes):
+            raise AnimkitError("keyframes: mix `position` and `offset`; use one of them throughout")
+        start = {**start, "position": default("position")}  # A track moves an actor by its change.
     for index, keyframe in enumerate(table.keyframes):
         with at(f"keyframes[{index}]"):
             with at("at"):
@@ -37,7 +45,9 @@ def resolve_keyframes(table: Moving, start: Mapping[str, Value], clock: Clock) -
                 if time < last:
                     raise AnimkitError("is before the keyframe above it; list them in order")
             last = time
-            values = properties(keyframe, clock, f"keyframe {time} ")
+            values = properties(
+                replace(keyframe, position=keyframe.position or keyframe.offset), clock, f"keyframe {time} "
+            )
             check_has(table, values)
         for key, value in values.items():
             track = points.setdefault(key, [(0, start.get(key) or default(key), "step")])

@@ -55,7 +55,7 @@ def _animation(table: Animated, library: Library) -> dict[str, Any]:
             if getattr(table, key):
                 raise AnimkitError(f"{key}: needs `art`; add it")
         return {}
-    reel = library.reel(table, table.animation)
+    reel = library.reel(table, table.animation, table.mode)
     last = len(library.reels[reel].cells) - 1
     return {"reel": reel, "start_frame": field(table, "start_frame", whole(0, last))}
 
@@ -65,7 +65,8 @@ def _sprite(table: Sprite, library: Library, size: tuple[int, int]) -> dict[str,
     more: dict[str, Any] = {
         "count": field(table, "count", whole(0, limits.ACTORS.most)),
         "edge": table.edge,
-        "bounds": table.bounds or (0, 0, *size),
+        "bounds": table.bounds if isinstance(table.bounds, tuple) else (0, 0, *size),
+        "in_view": table.bounds == "view",
         "facing": table.facing,
     }
     if table.bounds and table.edge == "none":
@@ -86,7 +87,7 @@ def _sprite(table: Sprite, library: Library, size: tuple[int, int]) -> dict[str,
     if isinstance(table.facing, Facing):
         with at("facing"):
             names = {way: name for way, name in asdict(table.facing).items() if name is not None}
-            more["facing"] = {way: library.reel(table, name) for way, name in names.items()}
+            more["facing"] = {way: library.reel(table, name, table.mode) for way, name in names.items()}
             if table.animation is None and names:
                 more["reel"] = next(iter(more["facing"].values()))
     if table.life is not None:

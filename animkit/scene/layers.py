@@ -30,6 +30,7 @@ Size = tuple[int, int]
 Resolved = tuple[Content, int]
 """A layer's content, and the reel of the picture that it made, or else 0."""
 
+_PLACING = ("position", "offset", "velocity", "acceleration", "keys", "anchor", "scale", "rotation", "spin")
 _FILL_STRIP = 128
 """A fill that covers the screen repeats a strip this wide, which is cheap to tint afresh each frame."""
 
@@ -75,13 +76,16 @@ def _fill(table: FillLayer, library: Library, size: Size) -> Resolved:
             raise AnimkitError("is empty; list some colours")
         stops = np.array([parse_color(text) for text in texts])
     down = table.direction == "down"
+    # Only a fill that stays put can be a repeated strip.
+    moves = any(getattr(each, key, None) for each in (table, *table.keyframes) for key in _PLACING)
+    whole = table.size or (size if moves else None)
     along = size[down] if len(stops) > 1 else _FILL_STRIP
-    width, height = table.size or ((_FILL_STRIP, along) if down else (along, _FILL_STRIP))
+    width, height = whole or ((_FILL_STRIP, along) if down else (along, _FILL_STRIP))
     with at("size"):
         limits.check_frame(width, height)
     line = _gradient(stops, height if down else width)
     pixels = normalized(np.broadcast_to(line[:, None] if down else line, (height, width, 4)))
-    return Picture((table.size is None,) * 2), library.still(anchored(Cell.of(pixels), table.anchor))
+    return Picture((whole is None,) * 2), library.still(anchored(Cell.of(pixels), table.anchor))
 
 
 def _gradient(stops: Any, length: int) -> Any:
@@ -115,5 +119,7 @@ def resolve_layer(table: LayerSpec, name: str, library: Library, size: Size) -> 
     content, reel = _CONTENTS[type(table)](table, library, size)
     pinned = table.pinned or (isinstance(table, FillLayer) and table.size is None)
     with at("parallax"):
+        if pinned and table.parallax != 1:
+            raise AnimkitError("does nothing to a pinned layer; leave it out")
         x, y = axes(table.parallax, number(-100, 100), "")
     return Layer(name, (0, 0) if pinned else (x.low, y.low), pinned, content), reel

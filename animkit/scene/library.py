@@ -12,6 +12,7 @@ import numpy as np
 from ..art.load import Loader
 from ..art.model import Animation, Art, ordered
 from ..art.sheet import anchored
+from ..art.spec import Mode
 from ..cell import Cell
 from ..errors import AnimkitError, at, lookup
 from .model import Reel
@@ -45,6 +46,7 @@ class Library:
             with at(f"art.{name}"):
                 self.arts[name] = loader.load(table)
             self.files += self.arts[name].files
+            self.notes += self.arts[name].notes
 
     def _shelve(self, cells: Sequence[Cell], art: str | None) -> int:
         self.cells += cells
@@ -62,11 +64,10 @@ class Library:
             self._rectangles[key] = self.still(anchored(white, anchor))
         return self._rectangles[key]
 
-    def reel(self, table: Animated, animation: str | None) -> int:
-        """One of the table's animations, at the table's pace. Its `mode` is for the one it starts with."""
+    def reel(self, table: Animated, animation: str | None, mode: Mode | None = None) -> int:
+        """One of the table's animations, at the table's pace."""
         if table.art is None:
             raise AnimkitError("has no `art` to animate; give it some")
-        mode = table.mode if animation == table.animation else None
         beat = None if table.frame_time is None else field(table, "frame_time", self.clock.span)
         if (key := (table.art, table.anchor, animation, mode, beat)) not in self._reels:
             art, first = self._shelved(table.art, table.anchor)

@@ -88,6 +88,8 @@ class Kind(Struct, frozen=True, kw_only=True):
     facing: Mapping[str, int] | Literal["flip", "rotate"] | None = None
     edge: str = "none"
     bounds: Rect = (0, 0, 0, 0)
+    in_view: bool = False
+    """The bounds move with the camera."""
     life: Spread = Spread(NEVER, NEVER)
     respawn: int | None = None
     blend: Blend | None = None

@@ -1,8 +1,9 @@
 """Anything that can be rendered, with the user's changes, as a `Scene`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..errors import AnimkitError, at
 from ..options import Output
 from ..paths import PathLike, find, natural
 from ..tables import convert, plain
+from ..units import parse_duration
 from .model import Scene
 from .overrides import override
 from .resolve import resolve
@@ -18,6 +20,8 @@ from .sources import read_tables, scene_file
 from .spec import Spec
 
 Source = PathLike | Sequence[PathLike] | Spec
+_SHAPING = ("size", "seconds", "fps")
+"""The keys that decide how art is shown on its own."""
 
 
 def open_scene(
@@ -47,7 +51,13 @@ def open_scene(
             from .direct import direct_tables
 
             loader = Loader()
-            data = plain(direct_tables(paths, sheet, animation, plain(dict(top)), loader))
+            asked = {
+                key: value
+                for key, value in {**top, **changes}.items()
+                if key in _SHAPING and value is not None
+            }
+            convert(plain(asked), Spec)
+            data = plain(direct_tables(paths, sheet, animation, plain(asked), loader))
     with at(file or name) if loader is None else nullcontext():
         if loader is None and (animation or sheet):
             key = "animation" if animation else next(iter(sheet))
@@ -59,12 +69,19 @@ def open_scene(
         return resolve(convert(data, Spec), name, file, loader)
 
 
-def output_options(spec: Spec, changes: Mapping[str, Any]) -> Output:
-    """The `[output]` table, with its files found, and then the changes that are not None."""
-    table = plain(spec.output)
+def output_options(scene: Scene, changes: Mapping[str, Any], skipped: Collection[str] = ()) -> Output:
+    """The `[output]` table less some keys, with its files found, then the changes that are not None."""
+    table = {key: value for key, value in plain(scene.spec.output).items() if key not in skipped}
     for key in "palette", "audio":
-        if table[key] is not None and changes.get(key) is None:
-            with at(f"output.{key}"):
-                table[key] = find(table[key], Path(spec.folder))
-    table |= {key: value for key, value in changes.items() if value is not None}
-    return convert(plain(table), Output)
+        if table.get(key) is not None and changes.get(key) is None:
+            with at(f"{scene.source}: output.{key}"):
+                table[key] = find(table[key], Path(scene.spec.folder))
+    options = convert(
+        plain(table | {key: value for key, value in changes.items() if value is not None}), Output
+    )
+    if options.pause is not None:  # A writer knows no ticks.
+        with at("pause"):
+            options.pause = (
+                f"{parse_duration(options.pause, Fraction(scene.clock.tick, scene.clock.second))}s"
+            )
+    return options

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..errors import AnimkitError, suggest
 from .cast import default_name
-from .spec import Spec
 
 Table = dict[str, Any]
+_TABLES = ("art", "layer", "camera", "event", "output")
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -27,8 +27,8 @@ def override(data: Table, key: str, value: Any) -> None:
     """Set a dotted key, or with None remove it. A layer, sprite or event is found by name or by number."""
     *path, last = re.findall(r"[^.\[\]]+", key) or [key]
     targets: list[Any] = [data]
-    if path and path[0] not in Spec.__struct_fields__:
-        targets = _named(list(_everything(data)), path.pop(0), Spec.__struct_fields__)
+    if path and path[0] not in _TABLES:
+        targets = _named(list(_everything(data)), path.pop(0), _TABLES)
     for step in path:
         if step in ("layer", "sprite", "event"):
             targets = [

@@ -112,8 +112,8 @@ def reference() -> str:
     structs = dict.fromkeys(base for struct in _structs() for base in _lineage(struct))
     head = [
         "# Scene reference\n",
-        "Every table and key of a scene file; [Scenes](scenes.md) shows how they combine. Each heading is also",
-        "the name of the Python struct, or of a set of keys that several share. `python -m docs.generate` writes",
-        "this page and [the JSON Schema](scene.schema.json) from those structs.",
+        "Every table and key of a scene file; [Scenes](scenes.md) shows how they combine. Each heading",
+        "is the name of a Python struct, or of a set of keys that several share.",
+        "`python -m docs.generate` writes this page and [the JSON Schema](scene.schema.json) from them.",
     ]
     return "\n".join([*head, *(line for struct in structs for line in _section(struct))]) + "\n"

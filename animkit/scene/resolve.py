@@ -7,12 +7,13 @@ from pathlib import Path
 from .. import limits
 from ..art.load import Loader
 from ..errors import AnimkitError, at
+from ..fixed import ONE
 from ..units import nearest, parse_color, parse_duration
 from .cast import CAMERA, Cast, distinct
 from .kinds import resolve_kind
 from .layers import resolve_layer
 from .library import Library
-from .model import Following, Scene
+from .model import Following, Layer, Scene
 from .rules import resolve_rules
 from .spec import Camera, Spec
 from .values import Clock, exact, field, number
@@ -46,7 +47,7 @@ def resolve(spec: Spec, name: str, file: Path | None, loader: Loader | None = No
     with at("count"):
         limits.ACTORS.check(sum(kind.count.high for kind in kinds[len(layers) + 1 :]))
     with at(CAMERA):
-        following = _following(spec.camera, cast)
+        following = _following(spec.camera, cast, layers)
     rules = resolve_rules(spec.event, cast, library)
     return Scene(
         name=name,
@@ -90,11 +91,18 @@ def _length(spec: Spec, tick: Fraction, clock: Clock) -> tuple[Fraction, int]:
     return fps, frame_count
 
 
-def _following(camera: Camera, cast: Cast) -> Following | None:
+def _following(camera: Camera, cast: Cast, layers: list[Layer]) -> Following | None:
     if camera.follow is None:
         if camera.smoothing:
             raise AnimkitError("smoothing: needs `follow`; add it")
         return None
     with at("follow"):
         targets = cast.find(camera.follow)
+        if any(
+            index == len(layers) or layers[index].parallax != (ONE, ONE)
+            for index in (cast.roles[kind].layer for kind in targets)
+        ):
+            raise AnimkitError(
+                f'"{camera.follow}" is not in the world\'s plane; name an actor in a layer of parallax 1'
+            )
     return Following(targets, field(camera, "smoothing", number(0, 0.999)).low)

@@ -12,7 +12,7 @@ from .cast import CAMERA, Cast
 from .keyframes import check_has
 from .library import Library
 from .model import Action, Group, Rule
-from .spec_actors import Animated, Sprite
+from .spec_actors import Animated, Figure, Sprite
 from .spec_events import Event, Play, Set, Spawn
 from .values import NEVER, default, field, number, properties, whole
 
@@ -46,6 +46,8 @@ class _Resolver:
         event = self.event
         start = 0 if event.at is None else field(event, "at", self.clock.time).low
         until = NEVER if event.until is None else field(event, "until", self.clock.time).low
+        if until <= start:
+            raise AnimkitError("until: must come after `at`")
         trigger, actions, effects = self._trigger(start), tuple(self._actions()), tuple(self._effects())
         if not actions and not effects:
             raise AnimkitError("does nothing; add spawn, play, set, remove, shake, flash or fade")
@@ -61,7 +63,7 @@ class _Resolver:
                 raise AnimkitError(f"{key}: needs `{needed}`; add it")
         if event.collision:
             with at("collision"):
-                one, other = (Group(self.cast.find(name)) for name in event.collision)
+                one, other = map(self._solid, event.collision)
             return model.Collision((one, other), event.shape or "box")
         if event.ended is not None:
             with at("ended"):
@@ -70,10 +72,18 @@ class _Resolver:
                     if event.animation is not None:
                         lookup(self.library.arts[str(table.art)].animations, event.animation, "animation")
             return model.Ending(group, event.animation)
+        if event.times and event.every is None:
+            raise AnimkitError("times: needs `every`; add it")
         return model.Timer(start, None if event.every is None else field(event, "every", self.clock.span).low)
 
     def _group(self, name: str) -> Group:
         return Group(self.cast.find(name), tuple(side for side, own in enumerate(self.sides) if own == name))
+
+    def _solid(self, name: str) -> Group:
+        for table in (self.cast.roles[kind].table for kind in self.cast.find(name)):
+            if not isinstance(table, Figure) or (isinstance(table, Sprite) and not (table.art or table.size)):
+                raise AnimkitError(f'"{name}" has no shape; name a picture, or a sprite with `art` or `size`')
+        return Group(self.cast.find(name))
 
     def _animated(self, group: Group) -> Iterator[Animated]:
         for role in (self.cast.roles[kind] for kind in group.kinds):
@@ -107,7 +117,12 @@ class _Resolver:
 
     def _play(self, play: Play) -> model.Playing:
         group = self._group(play.sprite)
-        reels = [self.library.reel(table, play.animation) for table in self._animated(group)]
+        reels = [
+            self.library.reel(
+                table, play.animation, table.mode if play.animation == table.animation else None
+            )
+            for table in self._animated(group)
+        ]
         return model.Playing(group, dict(zip(group.kinds, reels, strict=True)))
 
     def _set(self, change: Set) -> model.Setting:
@@ -115,7 +130,11 @@ class _Resolver:
         if not values:
             raise AnimkitError("sets nothing; add a property, such as `opacity`")
         for kind in group.kinds:
-            check_has(self.cast.roles[kind].table, values)
+            check_has(table := self.cast.roles[kind].table, values)
+            if "velocity" in values and (table.keys or getattr(table, "chase", None)):
+                raise AnimkitError(
+                    f'velocity: "{change.sprite}" is steered, which sets it each tick; leave it out'
+                )
         if change.duration is None:
             return model.Setting(group, values, None)
         if lasting := [key for key in values if key in _MOTION]:
@@ -126,7 +145,9 @@ class _Resolver:
         span = self.clock.span
         if shake := self.event.shake:
             with at("shake"):
-                period = field(shake, "period", span).low if shake.style == "smooth" else None
+                if shake.period and shake.style != "smooth":
+                    raise AnimkitError('period: needs `style = "smooth"`; add it')
+                period = span(shake.period or "50ms") if shake.style == "smooth" else None
                 strength = field(shake, "strength", number(0, 1000)).low
                 yield model.Shaking(strength, field(shake, "duration", span).low, period)
         if flash := self.event.flash:

@@ -32,7 +32,8 @@ def scene_file(source: PathLike) -> Path | None:
 
 def read_tables(path: Path) -> dict[str, Any]:
     """A scene file's plain data, with its `folder` made to start at the working directory."""
-    data = read_toml(path)
+    if not (data := read_toml(path)):
+        raise AnimkitError(f"{path}: is empty; `animkit new roids` gives a scene to start from")
     if isinstance(folder := data.get("folder", "."), str):
         with at(path), at("folder"):
             data["folder"] = os.fspath(find(folder, path.parent))

@@ -59,6 +59,8 @@ class Keyframe(Look, kw_only=True):
     """The time since the actor's birth, or a share of its `life`, such as `"50%"`."""
     ease: Ease = "linear"
     """How the values get here from the keyframe before. `"step"` holds, then jumps."""
+    offset: Point | None = None
+    """In place of `position`: how far it is from where it started."""
     zoom: Number | None = None
     """For the camera."""
 
@@ -138,7 +140,7 @@ class Visible(Moving, kw_only=True):
     blend: Blend | None = None
     """How it mixes with what is behind. The default is `"normal"`."""
     show: Duration | None = None
-    """When it appears."""
+    """When it appears, and its animation starts."""
     hide: Duration | None = None
     """When it disappears."""
 
@@ -194,8 +196,8 @@ class Sprite(Animated, kw_only=True):
     """Follow the direction of travel: by animation, or by flipping or rotating art that faces right."""
     edge: Literal["none", "wrap", "bounce", "stop", "remove"] = "none"
     """What happens at `bounds`. `"wrap"` and `"remove"` wait until it has left completely."""
-    bounds: Box | None = None
-    """x, y, width, height. The default is the scene's size."""
+    bounds: Box | Literal["view"] | None = None
+    """x, y, width, height in the world; by default the scene's size. `"view"` moves with the camera."""
     life: Time | None = None
     """How long until it is removed."""
     respawn: bool | Duration = False

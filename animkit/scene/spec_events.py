@@ -16,7 +16,7 @@ class Spawn(Table, kw_only=True):
     count: Count = 1
     """How many, each time and for each actor that they spawn `on`."""
     on: str | None = None
-    """Measure their `position` from each actor of this name."""
+    """Measure their `position` from each actor of this name, or from the view's corner with `"camera"`."""
     position: Point | None = None
     """A further offset."""
 
@@ -51,13 +51,13 @@ class Shake(Table, kw_only=True):
     """Shake everything that is not pinned. Shakes at the same time add up."""
 
     strength: float
-    """The radius of the disc that the screen stays in, in pixels."""
+    """The radius of the disc that the screen stays in, in pixels before any zoom."""
     duration: Duration
     """How long it lasts."""
     style: Literal["random", "smooth"] = "random"
     """A new random point each tick, or smooth noise that dies away."""
-    period: Duration = "50ms"
-    """How often smooth noise heads for a new point."""
+    period: Duration | None = None
+    """How often smooth noise heads for a new point. The default is 50 ms."""
 
 
 class Flash(Table, kw_only=True):

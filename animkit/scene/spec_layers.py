@@ -66,7 +66,7 @@ class StarsLayer(GroupLayer, kw_only=True, tag="stars"):
 
 
 class TilemapLayer(GroupLayer, kw_only=True, tag="tilemap"):
-    """An orthogonal Tiled map."""
+    """An orthogonal Tiled map. Its `opacity` applies to each tile, so lower ones show through."""
 
     path: str
     """The `.tmx` or `.tmj` file."""
@@ -105,7 +105,7 @@ class FillLayer(MadeLayer, kw_only=True, tag="fill"):
     direction: Literal["down", "right"] = "down"
     """The way that a gradient runs."""
     size: tuple[Positive, Positive] | None = None
-    """Width and height. Without it, the fill is pinned and covers the screen."""
+    """Width and height. Without it, the fill is pinned, and the size of the screen."""
 
 
 class CustomLayer(GroupLayer, kw_only=True, tag="custom"):

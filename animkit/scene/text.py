@@ -14,6 +14,16 @@ from .library import Library
 from .spec_layers import TextLayer
 
 _HALVES = {"left": 0, "center": 1, "right": 2}
+_PLAINER = {
+    "\u2018": "'",
+    "\u2019": "'",
+    "\u201c": '"',
+    "\u201d": '"',
+    "\u2013": "-",
+    "\u2014": "-",
+    "\u2026": "...",
+}
+"""What word processors put in place of what was typed."""
 _MOST_CHARACTERS = 100_000
 _LARGEST_FONT = 2048
 
@@ -23,6 +33,13 @@ def typeset(table: TextLayer, library: Library) -> Cell:
         font = _font(table, library)
     library.files += font.files
     lines = unicodedata.normalize("NFC", table.text).expandtabs(4).splitlines()
+    plainer = {
+        mark: stand_in for mark, stand_in in _PLAINER.items() if mark in table.text and not font.has(mark)
+    }
+    lines = [line.translate(str.maketrans(plainer)) for line in lines]
+    library.notes += [
+        f"the font lacks {mark}, so {stand_in} stands for it" for mark, stand_in in plainer.items()
+    ]
     if len(table.text) > _MOST_CHARACTERS:
         raise AnimkitError(f"text: is over the limit of {_MOST_CHARACTERS:,} characters; split it")
     if missing := [character for character in dict.fromkeys("".join(lines)) if not font.has(character)]:

@@ -14,7 +14,7 @@ ONE_PIXEL = 'size = [1, 1]\n{top}\n[[layer]]\ntype = "image"\nart = "a"\n'
         ('frame_time = "1 tick"\nmode = "ping-pong"', "rgbgrgbgrg"),
         ('frame_time = "1 tick"\nstart_frame = 2', "brgbrgbrgb"),
         ('animation = "slow"', "bbbrbbbrbb"),
-        ('show = "2 ticks"\nhide = "5 ticks"', "kkrggkkkkk"),
+        ('show = "2 ticks"\nhide = "5 ticks"', "kkrrrkkkkk"),
     ],
 )
 def test_order_and_timing(film, keys, expected):

@@ -104,3 +104,31 @@ def test_subpixel_snaps_to_the_output(film):
     text = 'size = [2, 1]\nscale = 2\nlayer = [{ type = "image", art = "a", repeat = "xy" }]\ncamera.velocity = [0.5, 0]'
     rows = [[frame.split()[0] for frame in film(3, top + text, a="rg")] for top in ("", "subpixel = true\n")]
     assert rows == [["rrgg", "ggrr", "ggrr"], ["rrgg", "rggr", "ggrr"]]
+
+
+@pytest.mark.parametrize(("fps", "speed"), [(60, 3), (30, 0.7), (30, 1.5)])
+def test_smoothing_never_steps_the_world_backwards(sprites, fps, speed):
+    text = f'{MARK}{MARK}name = "hero"\nvelocity = [{speed}, 0]\n[camera]\nfollow = "hero"\nsmoothing = 0.95'
+    frames = sprites(200, text, f"fps = {fps}")
+    still, hero = ([actors[n].box[0] for actors in frames] for n in (0, 1))
+    assert still == sorted(still, reverse=True)
+    assert hero == sorted(hero)
+
+
+def test_zoom_does_not_change_how_light_adds_up(film):
+    layer = '{ type = "sprites", sprite = [{ size = 4, count = 3, opacity = 0.4, blend = "add" }] }'
+    assert film(1, f"size = [2, 1]\ncamera.zoom = 2\nlayer = [{layer}]") == ["ww"]
+
+
+def test_a_tint_leaves_a_transparent_background_alone(film):
+    text = 'size = [2, 1]\nbackground = "transparent"\ncamera.tint = "blue"\nlayer = [{ type = "image", art = "a" }]'
+    assert film(1, text, a="w") == ["b."]
+
+
+@pytest.mark.parametrize("keys", ["", "rotation = 33", 'flip = "x"\nopacity = 0.5'])
+def test_a_picture_far_larger_than_the_view_is_drawn_as_a_crop_of_the_whole(scene, keys):
+    def drawn(size, position):
+        layer = f'[[layer]]\ntype = "image"\nart = "a"\nscale = 101\nanchor = "center"\nposition = {position}\n{keys}'
+        return animkit.frame(scene(f"size = {size}\nscale = 2\nsubpixel = true\n{layer}", a="rgb ycm bwr"), 0)
+
+    assert (drawn([40, 30], [70.5, -40]) == drawn([400, 400], [200.5, 200])[480:540, 260:340]).all()

@@ -181,3 +181,18 @@ def test_help_imports_no_numpy():
 
 def test_every_public_name_exists():
     assert all(getattr(animkit, name).__module__.startswith("animkit.") for name in animkit.__all__)
+
+
+def test_a_scene_set_up_for_a_gif_can_be_looked_at_but_not_misread(run):
+    Path("s.toml").write_text('size = [2, 2]\ntick = "1s"\nfps = 10\nseconds = 1\noutput.pause = "2 ticks"')
+    assert "output.pause does not apply" in run("render", "s.toml", "-o", "a.png").stderr
+    assert "cannot honour" in run("render", "s.toml", "-o", "a.mp4", status=2).stderr
+    run("render", "s.toml", "-o", "a.gif")
+    with Image.open("a.gif") as gif:
+        assert gif.info["duration"] == 3000
+
+
+def test_python_takes_its_own_numbers_back():
+    scene = animkit.load("parallax", fps="25/3", seconds=1)
+    again = animkit.load(scene, fps=scene.fps, seconds=scene.seconds, seed=np.int64(3), size=np.array([8, 6]))
+    assert (again.fps, again.frame_count, again.seed, again.size) == (scene.fps, 8, 3, (8, 6))

@@ -180,3 +180,39 @@ def test_spawning_without_end_stops_at_the_limit_and_names_the_event(sprites):
         animkit.AnimkitError, match=r'scene\.toml: event "swarm": .* live actors is over the limit'
     ):
         sprites(9, text)
+
+
+def test_an_impact_spawns_where_the_two_met(sprites):
+    text = f"""{SPARK}
+[[sprite]]
+name = "bullet"
+size = 1
+velocity = [200, 0]
+[[sprite]]
+name = "wall"
+size = 9
+position = [50, 0]
+[[event]]
+collision = ["bullet", "wall"]
+spawn = {{ sprite = "spark", on = "bullet" }}
+"""
+    assert sprites(2, text)[1][-1].position == (50, 0)
+
+
+@pytest.mark.parametrize(("on", "expected"), [("camera", (3, 4)), ("far", (-72, 53))])
+def test_a_spawn_lands_on_the_screen_where_its_parent_is(sprites, on, expected):
+    text = f"""{SPARK}
+[[sprite]]
+name = "hero"
+position = [200, 0]
+[[layer]]
+type = "sprites"
+parallax = [0.5, 1]
+sprite = [{{ name = "far", position = [0, -1] }}]
+[camera]
+follow = "hero"
+[[event]]
+at = "0s"
+spawn = {{ sprite = "spark", on = "{on}", position = [3, 4] }}
+"""
+    assert [actor.box[:2] for actor in sprites(1, text)[0] if actor.name == "spark"] == [expected]

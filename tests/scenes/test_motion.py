@@ -144,3 +144,38 @@ def test_respawning_draws_ranges_afresh(sprites):
 def test_a_layer_carries_its_sprites(sprites):
     frames = sprites(3, "position = [5, 0]\nvelocity = [2, 0]\n[[sprite]]\nvelocity = [1, 0]")
     assert xs(frames) == [5, 8, 11]
+
+
+def test_a_ball_comes_to_rest(sprites):
+    ball = '[[sprite]]\nsize = 4\nacceleration = [0, 1]\nedge = "bounce"\n'
+    assert {actors[0].box[1] for actors in sprites(30, ball + "position = [0, 96]")} == {96}
+    assert {actors[0].box[1] for actors in sprites(300, ball + "drag = 0.05")[250:]} == {96}
+
+
+def test_a_sprite_in_a_moving_layer_bounces_away(sprites):
+    text = (
+        'velocity = [20, 0]\n[[sprite]]\nsize = 10\nposition = [40, 0]\nvelocity = [10, 0]\nedge = "bounce"'
+    )
+    assert xs(sprites(5, text)) == [40, 70, 80, 50, 20]
+
+
+def test_remove_spares_a_sprite_that_waits_outside(sprites):
+    keyframes = '[{ at = "2 ticks", offset = [0, 0] }, { at = "3 ticks", offset = [60, 0] }]'
+    text = f'[[sprite]]\nsize = 10\nposition = [-50, 0]\nedge = "remove"\nkeyframes = {keyframes}'
+    assert xs(sprites(4, text)) == [-50, -50, -50, 10]
+
+
+def test_a_turning_sprite_is_out_of_sight_when_it_wraps(sprites):
+    text = '[[sprite]]\nsize = [40, 4]\nposition = [50, 50]\nvelocity = [1, 0]\nspin = 11\nedge = "wrap"'
+    [(before, after)] = [
+        (a.box, b.box) for (a,), (b,) in pairwise(sprites(150, text)) if b.position < a.position
+    ]
+    assert before[0] >= 100
+    assert after[0] + after[2] <= 0
+
+
+def test_bounds_can_move_with_the_camera(sprites):
+    sprite = '[[sprite]]\nsize = 10\nposition = [1030, 0]\nbounds = "view"\nedge = "{}"\n'
+    camera = "[camera]\nposition = [1000, 0]\nvelocity = [25, 0]"
+    assert xs(sprites(4, sprite.format("wrap") + camera)) == [30, 5, 90, 65]
+    assert xs(sprites(4, sprite.format("remove") + camera)) == [30, 5, None, None]

@@ -47,6 +47,11 @@ SPAWN = '[[event]]\nevery = "70ms"\nspawn = { sprite = "s", count = { min = 1, m
 LOOPING = {
     "wrapping crowd": f'{SPRITE}count = 300\nposition = [{ANY}, {ANY}]\nvelocity = [{ANY}, {ANY}]\nedge = "wrap"',
     "bouncing": f'{SPRITE}count = 9\nvelocity = [{ANY}, {ANY}]\nposition = [9, 9]\nedge = "bounce"',
+    "spinning and wrapping": f'{SPRITE}velocity = [3, 0]\nspin = 4\nedge = "wrap"',
+    "spinning and bouncing": f'{SPRITE}position = [9, 9]\nvelocity = [3, 1]\nspin = 4\nedge = "bounce"',
+    "one turn": f'{SPRITE}position = [20, 20]\nkeyframes = [{{ at = "2s", rotation = 360 }}]',
+    "dust behind a hero": f'{SPRITE}count = 0\nlife = "0.5s"\nspeed = 1\n[[layer.sprite]]\nname = "h"\nvelocity = [1.27, 0]\n[camera]\nfollow = "h"\n[[event]]\nevery = "2 ticks"\nspawn = {{ sprite = "s", on = "h" }}',
+    "rain in view": f'{SPRITE}velocity = [0, 2]\nedge = "wrap"\nbounds = "view"\n[camera]\nvelocity = [0.7, 0]',
     "spinning": f"{SPRITE}position = [20, 20]\nspin = 7",
     "stream": f'{SPRITE}count = 0\nspeed = 0.3\nposition = [30, 20]\nlife = {{ min = "1s", max = "5s" }}\n{SPAWN}',
     "snow": f'{SPRITE}count = 0\nvelocity = [0, 0.2]\nposition = [{ANY}, -30]\nedge = "remove"\n{SPAWN}',
