@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from .pixels import Pixels
@@ -20,11 +21,28 @@ class Clip(NamedTuple):
     transparent: bool
     """False promises that every pixel is opaque."""
     draw: Callable[[Iterable[Fraction]], Iterator[Pixels]]
-    """The frames at some ascending times, in seconds. Each is contiguous and the caller's to keep."""
+    """The frames at some ascending times, in seconds. Each is contiguous and the caller's to keep.
+
+    It takes a time only when it is asked for that frame.
+    """
     smaller: "Callable[[], Clip] | None" = None
     """The same clip at the next lower whole scale, unless it is at scale 1."""
     partial: bool = False
     """The user asked for only some of the frames."""
+    solo: bool = False
+    """It cannot be played by several workers at once."""
 
     def frames(self) -> Iterator[Pixels]:
         return self.draw(number / self.fps for number in self.numbers)
+
+    def player(self) -> Callable[[int], Pixels]:
+        """Draws a frame by its number, and remembers the last two. Going further back is slow."""
+        times: list[Fraction] = []
+        frames = self.draw(iter(times.pop, None))
+
+        @lru_cache(maxsize=2)
+        def frame(number: int) -> Pixels:
+            times.append(number / self.fps)
+            return next(frames)
+
+        return frame

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
@@ -83,11 +84,11 @@ def draw(scene: model.Scene, times: Iterable[Fraction]) -> Iterator[Pixels]:
 
 
 def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], None] | None = None) -> Clip:
-    numbers = _numbers(scene, frames)
+    numbers, caller = _numbers(scene, frames), (os.getpid(), get_ident())
 
     def reported(times: Iterable[Fraction]) -> Iterator[Fraction]:
         for time in times:
-            if progress:
+            if progress and caller == (os.getpid(), get_ident()):  # Not in a worker.
                 progress(float(time * scene.fps + 1 - numbers.start) / (numbers.stop - numbers.start))
             yield time
 
@@ -104,6 +105,8 @@ def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], 
         transparent=scene.background[3] < 255,
         draw=lambda times: draw(scene, reported(times)),
         smaller=smaller if scene.scale > 1 else None,
+        solo=any(cell.streamed for cell in scene.cells)
+        or any(isinstance(layer.content, model.Custom) for layer in scene.layers),
         partial=len(numbers) < scene.frame_count,
     )
 

@@ -1,5 +1,6 @@
 """The `animkit` command. Each subcommand is the `command` of the module with its name."""
 
+import gc
 import os
 import signal
 import sys
@@ -52,4 +53,9 @@ def main() -> None:
     # animkit does no linear algebra, and starting OpenBLAS's threads is a good part of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as for Ctrl-C.
-    cli(sys.argv[1:], prog_name="animkit")
+    # Imports make many objects and no garbage. Searching them, now and at exit, is a tenth of a short job.
+    gc.set_threshold(200_000)
+    try:
+        cli(sys.argv[1:], prog_name="animkit")
+    finally:
+        gc.freeze()

@@ -52,7 +52,7 @@ def _amount(size: int) -> str:
 )
 @click.option("--matte", metavar="COLOR", help="The colour behind a transparent scene.")
 @click.option("--audio", type=click.Path(), metavar="FILE", help="Add a soundtrack to a video.")
-@click.option("--jobs", type=int, metavar="N", help="Threads to use. [default: one a core]")
+@click.option("--jobs", type=int, metavar="N", help="Workers to use. [default: one a core]")
 @click.option("--force", is_flag=True, help="Replace frames and pages that animkit did not write.")
 @sheet_options
 def command(

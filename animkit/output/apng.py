@@ -66,7 +66,9 @@ def _encode_in(palette: _Palette | None, job: Job, file: BinaryIO, clock: Clock)
         control = struct.pack(">4IHHxB", width, height, x, y, patch.delay, clock.rate, overlay is not None)
         return lambda: (control, png.deflate(rows, _LEVELS[job.settings.quality]))
 
-    prepared, count = map(prepare, patches(job.clip, clock, job.settings.pause)), 0
+    # The palette grows patch by patch, so one thread draws, and the others only compress.
+    [stream] = patches(job, clock, [range(len(job.clip.numbers))])
+    prepared, count = map(prepare, stream), 0
     with tempfile.TemporaryFile(dir=job.files[0].parent) as body:
         for control, data in ordered_map(call, prepared, job.jobs):
             # Control and data chunks are numbered together, but for the first data, a plain PNG's.

@@ -1,10 +1,8 @@
 """Running ffmpeg: fed through a pipe, checked, and never left behind."""
 
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AnimkitError, at
+from ..sharing import widen_pipe
 
 _LOG_TAIL = 6
 
@@ -49,11 +48,7 @@ def run(arguments: Sequence[str], feed: Iterable[NDArray[np.generic]] = ()) -> N
 
 def _pour(feed: Iterable[NDArray[np.generic]], pipe: IO[bytes]) -> bool:
     """Whether the reader took it all."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):  # A larger pipe means fewer switches between the two processes.
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+    widen_pipe(pipe.fileno())
     for array in feed:
         data = array.data.cast("B")
         try:

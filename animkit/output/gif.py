@@ -3,7 +3,6 @@
 import struct
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
@@ -14,9 +13,8 @@ from . import lzw
 from .animation import TooManyColors, animate
 from .indexing import Indexed, Indices, indexed
 from .job import Job, Made, scaled_size
-from .patches import Clock, Patch, patches
+from .patches import Clock, Patch, compressed
 from .settings import retouched
-from .sharing import compressed
 
 _CLOCK = Clock(rate=100, shortest=2, longest=65_535)
 _KEEP, _CLEAR = 1, 2  # What becomes of a patch when its time is up.
@@ -38,9 +36,8 @@ def write(job: Job) -> Made:
 
 
 def _encode(job: Job, file: BinaryIO) -> Iterator[int]:
-    stream = patches(job.clip, _CLOCK, job.settings.pause, clear=job.clip.transparent)
-    first = next(stream)
-    if (opening := indexed(first.words)) is None:
+    first = as_words(next(job.clip.frames()))
+    if (opening := indexed(first)) is None:
         raise TooManyColors
     # Transparent is a colour like any other, the word 0, so no visible colour can share its index.
     shared = opening.colors
@@ -50,8 +47,9 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[int]:
     file.write(_table(shared))
     if (plays := job.settings.plays) != 1:  # The field counts the repeats after the first play.
         file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(plays - 1, 0)))
-    for image in compressed(job, partial(_prepare, job, shared), chain([first], stream)):
-        file.write(image)
+    compress = partial(_compress, job, shared)
+    for images in compressed(job, _CLOCK, compress, opening=first if job.clip.transparent else None):
+        file.write(images)
         yield file.tell()
     file.write(b";")
 
@@ -82,7 +80,7 @@ def _index(job: Job, words: Words, shared: Words) -> Indexed | None:
     return Indexed(shared, np.frombuffer(moved, np.uint8).reshape(words.shape))
 
 
-def _prepare(job: Job, shared: Words, patch: Patch) -> Callable[[], bytes]:
+def _compress(job: Job, shared: Words, patch: Patch) -> bytes:
     best = job.settings.quality == "best"
     fitting = filter(None, (_index(job, words, shared) for words in _candidates(patch, best)))
     if (first := next(fitting, None)) is None:
@@ -92,11 +90,10 @@ def _prepare(job: Job, shared: Words, patch: Patch) -> Callable[[], bytes]:
         indices, bits = enlarged(found.indices, job.clip.scale), max(_bits(found.colors), 2)
         return b"".join([_header(job, patch, found, shared), bytes([bits]), pack(indices, bits), b"\0"])
 
-    def smallest() -> bytes:
-        quick, found = min(((block(each), each) for each in (first, *fitting)), key=lambda pair: len(pair[0]))
-        return min(quick, block(found, lzw.thorough), key=len)
-
-    return smallest if best else partial(block, first)
+    if not best:
+        return block(first)
+    quick, found = min(((block(each), each) for each in (first, *fitting)), key=lambda pair: len(pair[0]))
+    return min(quick, block(found, lzw.thorough), key=len)
 
 
 def _candidates(patch: Patch, best: bool) -> Iterator[Words]:

@@ -35,6 +35,11 @@ class Job(NamedTuple):
     files: Sequence[Path] = ()
     """Where to write: what the format's `stage` returned."""
 
+    @property
+    def workers(self) -> int:
+        """How many may play the clip at once."""
+        return 1 if self.clip.solo else self.jobs
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)

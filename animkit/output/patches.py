@@ -1,8 +1,8 @@
 """An animation as GIF, APNG and WebP store it: rectangles that patch the picture before, and delays."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, pairwise
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -10,8 +10,11 @@ import numpy as np
 
 from ..clip import Clip
 from ..pixels import OPAQUE, Ints, Mask, Rect, Words, as_words
+from ..sharing import dealt
 from ..units import nearest
+from .job import Job
 
+_STRETCH = 16  # The most frames that a worker takes at a time.
 _SHORTEST_GAP = 24  # Marking fewer unchanged pixels than this costs more bytes than repeating them.
 
 
@@ -99,32 +102,57 @@ def slowed(clip: Clip, most_fps: Fraction) -> Clip:
     )
 
 
-def _pictures(clip: Clip, pause: Fraction) -> Iterator[tuple[Words, Fraction]]:
-    """Each frame that differs from the one before, and the time at which it ends."""
-    frames = map(as_words, clip.frames())
-    shown = next(frames)
-    for number, words in enumerate(frames, 1):
-        if not (np.array_equal(words[::16], shown[::16]) and np.array_equal(words, shown)):
-            yield shown, number / clip.fps
-            shown = words
-    yield shown, len(clip.numbers) / clip.fps + pause
+class _Picture(NamedTuple):
+    """A run of equal frames, from `start` up to `end`, and the pictures around it."""
+
+    before: Words | None
+    words: Words
+    after: Words | None
+    start: int
+    end: int
+
+
+def _same(one: Words, other: Words) -> bool:
+    return np.array_equal(one[::16], other[::16]) and np.array_equal(one, other)
+
+
+def _pictures(clip: Clip, stretches: Iterable[range]) -> Iterator[Iterator[_Picture]]:
+    """For each of some ascending stretches of frames, the pictures that start in it. Take them in turn."""
+    player, numbers, seen = clip.player(), clip.numbers, 0
+
+    def within(stretch: range) -> Iterator[_Picture]:
+        nonlocal seen  # A long picture runs on into later stretches.
+        before = words = None
+        if (number := max(stretch.start, seen)) < stretch.stop:
+            before = as_words(player(numbers[number - 1])) if number else None
+            words = as_words(player(numbers[number]))
+        while words is not None and number < stretch.stop:
+            new = before is None or not _same(before, words)
+            end, after = number + 1, None
+            while end < (len(numbers) if new else stretch.stop):
+                if not _same(words, following := as_words(player(numbers[end]))):
+                    after = following
+                    break
+                end += 1
+            if new:
+                yield _Picture(before, words, after, number, end)
+            before, words, number, seen = words, after, end, end
+
+    return map(within, stretches)
 
 
 def flickers(clip: Clip, shortest: Fraction) -> bool:
     """Whether any picture shows for less than some seconds. A clip that moves answers at once."""
-    ends = chain([Fraction(0)], (end for _, end in _pictures(clip, Fraction(0))))
-    return 1 / clip.fps < shortest and any(end - start < shortest for start, end in pairwise(ends))
+    pictures = chain.from_iterable(_pictures(clip, [range(len(clip.numbers))]))
+    return 1 / clip.fps < shortest and any(each.end - each.start < shortest * clip.fps for each in pictures)
 
 
-def _timeline(clip: Clip, clock: Clock, pause: Fraction) -> Iterator[tuple[Words, int]]:
-    """Pictures and delays. The running total is what gets rounded, so that errors do not add up."""
-    elapsed = 0
-    for words, end in _pictures(clip, pause):
-        delay = max(nearest(end * clock.rate) - elapsed, clock.shortest)
-        elapsed += delay
-        parts = ceil(delay / clock.longest)
-        for part in range(parts):
-            yield words, (delay + part) // parts
+def _delays(picture: _Picture, clip: Clip, clock: Clock, pause: Fraction) -> list[int]:
+    """The running total is what gets rounded, so that errors do not add up. A long delay is split."""
+    start, end = picture.start / clip.fps, picture.end / clip.fps + pause * (picture.after is None)
+    delay = max(nearest(end * clock.rate) - nearest(start * clock.rate), clock.shortest)
+    parts = ceil(delay / clock.longest)
+    return [(delay + part) // parts for part in range(parts)]
 
 
 def _box(mask: Mask, grid: int) -> tuple[slice, slice]:
@@ -137,24 +165,47 @@ def _box(mask: Mask, grid: int) -> tuple[slice, slice]:
 
 
 def patches(
-    clip: Clip, clock: Clock, pause: Fraction, *, grid: int = 1, clear: bool = False
-) -> Iterator[Patch]:
-    """The first patch is the whole frame. Corners are multiples of `grid`.
+    job: Job, clock: Clock, stretches: Iterable[range], *, grid: int = 1, opening: Words | None = None
+) -> Iterator[Iterator[Patch]]:
+    """Each stretch's patches. The clip's first is the whole frame, and corners are multiples of `grid`.
 
-    `clear` is for a format whose patches cannot make a pixel transparent: the patch before grows to
-    cover such pixels and is cleared. The last patch does that for the first.
+    A format whose patches cannot make a pixel transparent gives the `opening` frame. The patch before
+    then grows to cover such pixels, and is cleared; the last patch does that for the first.
     """
-    timeline = _timeline(clip, clock, pause)
-    first = next(timeline)
-    canvas: Words | None = None
-    for (words, delay), (following, _) in pairwise(chain([first], timeline, [first])):
-        covered = changed = np.ones(words.shape, bool) if canvas is None else words != canvas
-        cleared = False
-        if clear and (vanishing := (following == 0) & (words != 0)).any():
-            covered, cleared = changed | vanishing, True
-        box = _box(covered, grid)
-        yield Patch(box[1].start, box[0].start, words[box], changed[box], delay, cleared)
-        canvas = words
-        if cleared:
-            canvas = words.copy()
-            canvas[box] = 0
+
+    def vanishing(words: Words, after: Words | None) -> Mask | None:
+        mask = opening is not None and ((opening if after is None else after) == 0) & (words != 0)
+        return mask if isinstance(mask, np.ndarray) and mask.any() else None
+
+    def within(pictures: Iterator[_Picture]) -> Iterator[Patch]:
+        for picture in pictures:
+            before, words, after = picture[:3]
+            changed = np.ones(words.shape, bool) if before is None else words != before
+            if before is not None and vanishing(before, words) is not None:
+                changed = words != 0  # Some of the rest was cleared with them, so draw it all again.
+            *early, last = _delays(picture, job.clip, clock, job.settings.pause)
+            for delay, gone in [*((delay, None) for delay in early), (last, vanishing(words, after))]:
+                box = _box(changed if gone is None else changed | gone, grid)
+                yield Patch(box[1].start, box[0].start, words[box], changed[box], delay, gone is not None)
+                changed = np.zeros(words.shape, bool) if early else changed
+
+    return map(within, _pictures(job.clip, stretches))
+
+
+def compressed(
+    job: Job, clock: Clock, compress: Callable[[Patch], bytes], *, grid: int = 1, opening: Words | None = None
+) -> Iterator[bytes]:
+    """All of the clip's `patches`, drawn and compressed by the job's workers."""
+
+    def work(stretches: Sequence[range]) -> Iterator[tuple[bytes, list[str]]]:
+        for stretch in patches(job, clock, stretches, grid=grid, opening=opening):
+            yield b"".join(map(compress, stretch)), job.notes
+
+    # A stretch costs two more frames than it holds, so short ones are only to keep every worker busy.
+    count = len(job.clip.numbers)
+    length = ceil(count / job.workers / ceil(count / job.workers / _STRETCH))
+    stretches = [range(count)[start : start + length] for start in range(0, count, length)]
+    for data, notes in dealt(work, stretches, job.workers):
+        for note in list(notes):
+            job.note(note)
+        yield data

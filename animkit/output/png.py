@@ -2,7 +2,6 @@
 
 import struct
 import zlib
-from collections.abc import Callable
 
 import numpy as np
 from isal import isal_zlib
@@ -58,20 +57,13 @@ def deflate(rows: NDArray[np.uint8], level: int | None, *, true_color: bool = Fa
     return isal_zlib.compress(rows.data, 3 if true_color else 2)  # Level 3 pays only on longer pixels.
 
 
-def prepare(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> Callable[[], bytes]:
-    """`encode` in two steps: the array work, and then a call that compresses."""
+def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
+    """A whole PNG file. Safe to call from threads."""
     words = as_words(np.ascontiguousarray(pixels))
     height, width = words.shape
     few = indexed(words)
     color_type = INDEXED if few else RGB if words.min() >= OPAQUE else RGBA
     head = header(width * scale, height * scale, color_type, few.colors if few else None)
-    rows, level = (
-        scanlines(few.indices if few else words, color_type, scale),
-        9 if quality == "best" else None,
-    )
-    return lambda: b"".join([head, chunk(b"IDAT", deflate(rows, level, true_color=not few)), chunk(b"IEND")])
-
-
-def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:
-    """A whole PNG file. Safe to call from threads."""
-    return prepare(pixels, scale=scale, quality=quality)()
+    rows = scanlines(few.indices if few else words, color_type, scale)
+    data = deflate(rows, 9 if quality == "best" else None, true_color=not few)
+    return b"".join([head, chunk(b"IDAT", data), chunk(b"IEND")])

@@ -1,25 +1,21 @@
 """One PNG, or one for each frame."""
 
 import re
-from collections.abc import Callable
-from math import prod
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import AnimkitError
-from ..pixels import Pixels
+from ..sharing import dealt
 from . import png
 from .formats import NUMBER
 from .job import Job, Made, scaled_size
-from .sharing import compressed
-
-_WORTH_A_THREAD = 1 << 18  # isal compresses fewer pixels than this in less time than a hand-over takes.
 
 
 def write_still(job: Job) -> Made:
     numbers = job.clip.numbers
     if len(numbers) > 1:
         job.note(f"holds frame {numbers[0]} only; pick another with --frame, or write a folder/ or an .apng")
-    return write_sequence(job._replace(clip=job.clip._replace(numbers=numbers[:1]), jobs=1))
+    return write_sequence(job._replace(clip=job.clip._replace(numbers=numbers[:1])))
 
 
 def stage_sequence(job: Job) -> list[Path]:
@@ -42,12 +38,14 @@ def stage_sequence(job: Job) -> list[Path]:
 
 
 def write_sequence(job: Job) -> Made:
-    def prepare(frame: tuple[Path, Pixels]) -> Callable[[], int]:
-        path, pixels = frame
-        encode = png.prepare(pixels, scale=job.clip.scale, quality=job.settings.quality)
-        return lambda: path.write_bytes(encode())
+    clip = job.clip
 
-    if prod(scaled_size(job.clip)) < _WORTH_A_THREAD and job.settings.quality != "best":
-        job = job._replace(jobs=1)
-    total = sum(compressed(job, prepare, zip(job.files, job.clip.frames(), strict=True)))
-    return Made(len(job.files), scaled_size(job.clip), total)
+    def work(indices: Sequence[int]) -> Iterator[int]:
+        frames = clip.draw(clip.numbers[index] / clip.fps for index in indices)
+        for index, pixels in zip(indices, frames, strict=True):
+            yield job.files[index].write_bytes(
+                png.encode(pixels, scale=clip.scale, quality=job.settings.quality)
+            )
+
+    count = len(clip.numbers)
+    return Made(count, scaled_size(clip), sum(dealt(work, range(count), min(job.workers, count // 2))))

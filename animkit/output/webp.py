@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -15,8 +15,7 @@ from ..errors import AnimkitError
 from ..pixels import enlarged
 from .animation import animate
 from .job import Job, Made, one_file, scaled_size
-from .patches import Clock, Patch, patches
-from .sharing import compressed
+from .patches import Clock, Patch, compressed
 
 _CLOCK = Clock(rate=1000, shortest=11, longest=(1 << 24) - 1)
 _LONGEST_SIDE = 16_383
@@ -47,7 +46,7 @@ def _triples(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
-def _prepare(job: Job, patch: Patch) -> Callable[[], bytes]:
+def _frame(job: Job, patch: Patch) -> bytes:
     overlay = patch.overlay()
     words = np.ascontiguousarray(enlarged(patch.words if overlay is None else overlay, job.clip.scale))
     x, y, width, height = patch.box(job.clip.scale)
@@ -58,7 +57,7 @@ def _prepare(job: Job, patch: Patch) -> Callable[[], bytes]:
     if len(efforts) == 1 and np.count_nonzero(patch.changed) < patch.changed.size // 8:
         efforts = [(1, 0)]  # Method 0 triples the size of a picture that is mostly empty.
     attempts = (_compress(image, *effort) for effort in efforts)
-    return lambda: _chunk(b"ANMF", head + min(attempts, key=len))
+    return _chunk(b"ANMF", head + min(attempts, key=len))
 
 
 def _compress(image: Image.Image, method: int, quality: int) -> bytes:
@@ -73,11 +72,10 @@ def _encode(job: Job, file: BinaryIO) -> Iterator[int]:
     file.write(b"RIFF\0\0\0\0WEBP")
     file.write(_chunk(b"VP8X", b"\x12\0\0\0" + _triples(width - 1, height - 1)))  # Animated, with alpha.
     file.write(_chunk(b"ANIM", struct.pack("<4xH", job.settings.plays)))
-    stream = patches(job.clip, _CLOCK, job.settings.pause, grid=1 + job.clip.scale % 2)  # Even corners.
-    for frame in compressed(job, partial(_prepare, job), stream):
-        if file.tell() + len(frame) > _MOST_BYTES:
+    for frames in compressed(job, _CLOCK, partial(_frame, job), grid=1 + job.clip.scale % 2):  # Even corners.
+        if file.tell() + len(frames) > _MOST_BYTES:
             raise AnimkitError("passes WebP's limit of 4 GiB; shorten the clip, or write .apng")
-        file.write(frame)
+        file.write(frames)
         yield file.tell()
     size = file.tell()
     file.seek(4)

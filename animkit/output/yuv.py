@@ -45,6 +45,22 @@ def _convert(words: Words, y: Plane, u: Plane, v: Plane) -> None:
     _mix(channels, _V, 128, shift, v)
 
 
+def _update(before: Words, words: Words, y: Plane, u: Plane, v: Plane) -> bool:
+    """Convert only the 2×2 blocks that changed, if they are few."""
+    if u.shape == y.shape or np.count_nonzero(before[::23] != words[::23]) > words.size // 23 // 10:
+        return False
+    pairs, width = words.view(np.uint64), u.shape[1]
+    changed = pairs != before.view(np.uint64)
+    blocks = np.flatnonzero(changed[::2] | changed[1::2])
+    places = blocks + blocks // width * width + np.array([[0], [width]])
+    luma, chroma = np.empty((2, 2 * len(blocks)), np.uint8), np.empty((2, 1, len(blocks)), np.uint8)
+    _convert(pairs.take(places).view(np.uint32), luma, chroma[0], chroma[1])
+    y.view(np.uint16).put(places, luma.view(np.uint16))
+    u.put(blocks, chroma[0])
+    v.put(blocks, chroma[1])
+    return True
+
+
 def _subsample_ready(words: Words, alpha: bool) -> Words:
     """With even sides, and with a visible neighbour's colour under the holes, so that edges keep theirs."""
     height, width = words.shape
@@ -60,7 +76,7 @@ def planes(frames: Iterable[Pixels], scale: int, *, alpha: bool = False) -> Iter
     """Each frame's planes in turn, valid until the next is asked for. An odd side repeats its last pixels.
 
     At an even scale a pixel has chroma samples of its own, so it is converted before it is enlarged.
-    Strips that are as they were in the frame before are not converted again.
+    What is as it was in the frame before is not converted again.
     """
     early, late, step = (scale, 1, 2) if scale % 2 else (1, scale, 1)
     before = None
@@ -72,11 +88,12 @@ def planes(frames: Iterable[Pixels], scale: int, *, alpha: bool = False) -> Iter
         if before is None:
             y = np.empty((height, width), np.uint8)
             u, v = np.empty((2, height // step, width // step), np.uint8)
-        rows = (_STRIP // width // 2 + 1) * 2
-        for top in range(0, height, rows):
-            luma, chroma = slice(top, top + rows), slice(top // step, (top + rows) // step)
-            if before is None or not np.array_equal(words[luma], before[luma]):
-                _convert(words[luma], y[luma], u[chroma], v[chroma])
+        if before is None or not _update(before, words, y, u, v):
+            rows = (_STRIP // width // 2 + 1) * 2
+            for top in range(0, height, rows):
+                luma, chroma = slice(top, top + rows), slice(top // step, (top + rows) // step)
+                if before is None or not np.array_equal(words[luma], before[luma]):
+                    _convert(words[luma], y[luma], u[chroma], v[chroma])
         before = words
         yield enlarged(y, late)
         yield enlarged(u, late * step // 2)
