@@ -32,12 +32,10 @@ class Draws(NamedTuple):
     """Magnifies the result about the middle of the screen. Fixed point."""
 
     def take(self, which: Ints | slice) -> "Draws":
-        def part(values: Ints | None) -> Ints | None:
-            return None if values is None else values[..., which]
-
-        arrays = self.cell[which], self.x[which], self.y[which]
-        styles = part(self.pose), part(self.tint), part(self.glow)
-        return Draws(self.layer, self.cells, *arrays, *styles, self.blend, self.zoom)
+        layer, cells, cell, x, y, pose, tint, glow, blend, zoom = self
+        pose = None if pose is None else pose[:, which]
+        tint, glow = None if tint is None else tint[which], None if glow is None else glow[which]
+        return Draws(layer, cells, cell[which], x[which], y[which], pose, tint, glow, blend, zoom)
 
 
 DrawList = list[Draws]

@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..drawlist import WHITE, Draws
 from ..overlaps import Crowded, overlaps
 from ..pixels import OPAQUE, Blend, Ink, Ints, Words, as_pixels, blend, tinted
-from .canvas import GUARD, Canvas
+from .canvas import Canvas
 
+LARGEST = 32
+"""The longest side of a picture that is quicker in a batch."""
 _PIXELS_AT_ONCE = 1 << 20
+_IN_CACHE = 1 << 15
 
 
 def draw_batch(canvas: Canvas, pictures: Sequence[Words], draws: Draws) -> None:
     """Here `draws.cell` indexes `pictures`, and x and y are top left corners.
 
-    No picture may be over GUARD a side, and each draw must touch the canvas.
+    Each draw must touch the canvas, and no picture may be larger than it.
     """
     height, width = map(max, zip(*(picture.shape for picture in pictures), strict=True))
     sheet = np.zeros((len(pictures), height, width), np.uint32)
@@ -25,49 +29,61 @@ def draw_batch(canvas: Canvas, pictures: Sequence[Words], draws: Draws) -> None:
     count = max(256, min(canvas.words.size, _PIXELS_AT_ONCE) // (width * height))
     for start in range(0, len(draws.cell), count):
         part = draws.take(slice(start, start + count))
-        words, which = sheet, part.cell
+        words, which, x, y = sheet, part.cell, part.x, part.y
         if part.tint is not None or part.glow is not None:
             tint = WHITE if part.tint is None else part.tint[:, None, None]
             glow = 0 if part.glow is None else part.glow[:, None, None]
             words, which = tinted(sheet[which], tint, glow), np.arange(len(which))
-        x, y = part.x + GUARD, part.y + GUARD
-        if draws.blend == "normal" and not ((words > ~OPAQUE) & (words < OPAQUE)).any():
+        if width * height > 1:
+            words, which, x, y = _clipped(canvas, words, which, x, y)
+        if draws.blend == "normal" and (words + np.uint32(1 << 24)).max() < 2 << 24:  # Alphas of 0 and 255.
             _copy(canvas, words[which], x, y)
         else:
             _blend(canvas, Ink(as_pixels(words)), which, x, y, draws.blend)
 
 
+def _clipped(canvas: Canvas, words: Words, which: Ints, x: Ints, y: Ints) -> tuple[Words, Ints, Ints, Ints]:
+    """Move each box that crosses an edge onto the canvas, with a picture of its own that is moved back."""
+    count, height, width = words.shape
+    left, top = x.clip(0, canvas.width - width), y.clip(0, canvas.height - height)
+    if not len(moved := np.flatnonzero((left != x) | (top != y))):
+        return words, which, x, y
+    padded = np.zeros((len(moved), 3 * height, 3 * width), np.uint32)
+    padded[:, height:-height, width:-width] = words[which[moved]]
+    windows = sliding_window_view(padded, (1, height, width))[:, :, :, 0]
+    shifted = windows[np.arange(len(moved)), (top - y)[moved] + height, (left - x)[moved] + width]
+    which = which.copy()
+    which[moved] = count + np.arange(len(moved))
+    return np.concatenate([words, shifted]), which, left, top
+
+
 def _copy(canvas: Canvas, words: Words, x: Ints, y: Ints) -> None:
-    stride = canvas.guarded.shape[1]
-    offsets = np.arange(words.shape[1])[:, None] * stride + np.arange(words.shape[2])
-    places = (y * stride + x)[:, None, None] + offsets
+    offsets = np.arange(words.shape[1])[:, None] * canvas.width + np.arange(words.shape[2])
+    places = (y * canvas.width + x)[:, None, None] + offsets
     if words.min() < OPAQUE:
-        places *= words >= OPAQUE  # Clear pixels go to the guard's corner.
-    canvas.guarded.put(places, words)  # `put` writes in order, so the last draw wins.
+        places |= (words >= OPAQUE).view(np.int8) - 1  # Clear pixels go to -1, the spare.
+    canvas.flat.put(places, words)  # `put` writes in order, so the last draw wins.
 
 
 def _blend(canvas: Canvas, ink: Ink, which: Ints, x: Ints, y: Ints, mode: Blend) -> None:
     _, height, width, _ = ink.cover.shape
-    opaque = canvas.opaque
     try:
         rounds = _rounds(np.array([x, y, x + width, y + height]))
     except Crowded:
-        pixels = as_pixels(canvas.guarded)
         for cell, left, top in zip(which.tolist(), x.tolist(), y.tolist(), strict=True):
-            blend(
-                pixels[top : top + height, left : left + width], ink.cover[cell], ink.gap[cell], mode, opaque
-            )
+            below = canvas.pixels[top : top + height, left : left + width]
+            blend(below, ink.cover[cell], ink.gap[cell], mode, canvas.opaque)
         return
     # Every run of `width` pixels as one item, so that a sprite's row moves as a whole.
-    stride = canvas.guarded.shape[1]
-    runs = np.ndarray(canvas.guarded.size - width + 1, f"V{4 * width}", canvas.guarded, strides=4)
-    corners, rows = y * stride + x, np.arange(height) * stride
-    for members in rounds:
+    runs = np.ndarray(canvas.flat.size - width + 1, f"V{4 * width}", canvas.flat, strides=4)
+    corners, rows = y * canvas.width + x, np.arange(height) * canvas.width
+    step = _IN_CACHE // (width * height)
+    for members in (each[start : start + step] for each in rounds for start in range(0, len(each), step)):
         places, cells = corners[members, None] + rows, which[members]
-        below = runs[places]
+        strips = runs[places]
         cover, gap = ink.cover.take(cells, axis=0), ink.gap.take(cells, axis=0)
-        blend(below.view(np.uint8).reshape(cover.shape), cover, gap, mode, opaque)
-        runs[places] = below
+        blend(strips.view(np.uint8).reshape(cover.shape), cover, gap, mode, canvas.opaque)
+        runs[places] = strips
 
 
 def _rounds(boxes: Ints) -> list[Ints]:

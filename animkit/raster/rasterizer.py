@@ -11,8 +11,8 @@ from ..fixed import ONE
 from ..pixels import Blend, Ints, Mask, Pixels, as_pixels, as_words, enlarged, to_word
 from ..transform import Pose, extent, view, zoomed
 from ..units import Color
-from .batch import draw_batch
-from .canvas import GUARD, Canvas
+from .batch import LARGEST, draw_batch
+from .canvas import Canvas
 from .stamps import Stamp, Stamps
 
 _FEW = 24
@@ -28,32 +28,32 @@ class Rasterizer:
 
     def __init__(self, size: tuple[int, int], background: Color, grain: int = 1) -> None:
         self._size, self._grain = (size[0] * grain, size[1] * grain), grain
-        self._canvas = Canvas(self._size, to_word(background))
+        self._background = to_word(background)
         self._stamps = Stamps(grain)
 
     def draw(self, drawlist: DrawList) -> Pixels:
         """A new array."""
-        self._canvas.clear()
+        canvas = Canvas(self._size, self._background)
         for (zoom, _), run in groupby(drawlist, lambda draws: (draws.zoom, draws.blend)):
             if zoom == ONE:
                 for draws in run:
-                    self._draw(self._canvas, draws)
+                    self._draw(canvas, draws)
             else:
-                self._draw_zoomed(list(run))
+                self._draw_zoomed(canvas, list(run))
         self._stamps.end_frame()
-        return as_pixels(self._canvas.words.copy())
+        return canvas.pixels
 
-    def _draw_zoomed(self, run: DrawList) -> None:
+    def _draw_zoomed(self, screen: Canvas, run: DrawList) -> None:
         """Draw what is in view at its own size and magnify the whole, so that no seam opens between cells."""
         zoom, mode = run[0].zoom, run[0].blend
         left, top, width, height = view(self._size, zoom)
         limits.VIEW_PIXELS.check(width * height)
-        canvas = Canvas((width, height), _UNSEEN[mode] if self._canvas.opaque or mode != "add" else 0)
+        canvas = Canvas((width, height), _UNSEEN[mode] if screen.opaque or mode != "add" else 0)
         for draws in run:
             self._draw(canvas, draws._replace(x=draws.x - left, y=draws.y - top))
         columns, rows = (zoomed(np.arange(side), side, zoom) for side in self._size)
         words = canvas.words[rows - top].take(columns - left, axis=1)
-        Stamp(Cell.of(as_pixels(words)), mode).draw(self._canvas, 0, 0)
+        Stamp(Cell.of(as_pixels(words)), mode).draw(screen, 0, 0)
 
     def _draw(self, canvas: Canvas, draws: Draws) -> None:
         """Cull, then draw each long run of small cells as a batch, and the rest one by one."""
@@ -61,20 +61,22 @@ class Rasterizer:
             return self._draw_each(canvas, draws)
         used, which = _compact(draws.cell)
         shapes = np.array([(*draws.cells[n].size, *draws.cells[n].anchor) for n in used.tolist()]).T
-        shapes = shapes.take(which, axis=1) if len(used) > 1 else shapes
+        shapes = shapes.take(which, axis=1)
         corner, size = (
             (-shapes[2:], shapes[:2]) if draws.pose is None else extent(shapes[:2], shapes[2:], draws.pose)
         )
         (left, top), (width, height) = corner * self._grain, size * self._grain
         x, y = draws.x + left, draws.y + top
         shown = np.flatnonzero((x < canvas.width) & (y < canvas.height) & (x > -width) & (y > -height))
-        small = np.broadcast_to(np.maximum(width, height) <= GUARD, x.shape)[shown]
+        small = np.maximum(width, height) <= min(LARGEST, canvas.width, canvas.height)
         done = 0
-        for start, end in _long_runs(small):
-            self._draw_each(canvas, draws.take(shown[done:start]))
+        for start, end in _long_runs(small[shown]):
+            if done < start:
+                self._draw_each(canvas, draws.take(shown[done:start]))
             self._draw_batch(canvas, draws._replace(x=x, y=y).take(shown[start:end]))
             done = end
-        self._draw_each(canvas, draws.take(shown[done:]))
+        if done < len(shown):
+            self._draw_each(canvas, draws.take(shown[done:]))
 
     def _draw_batch(self, canvas: Canvas, draws: Draws) -> None:
         first, look = _distinct(draws)
