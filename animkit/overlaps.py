@@ -33,8 +33,8 @@ def _strips(boxes: Ints, corner: Ints, band_height: int, band_width: int) -> _St
     band = first[box] + step
     start = band * band_width + left[box]
     order = start.argsort()
-    box, start = box[order], start[order]
-    return _Strips(box, band[order], start, start + (right - left)[box])
+    end = start + (right - left)[box]
+    return _Strips(box[order], band[order], start[order], end[order])
 
 
 def overlaps(a: Ints, b: Ints | None, most: int) -> tuple[Ints, Ints]:

@@ -25,11 +25,11 @@ def natural(path: PathLike) -> tuple[list[str | int], str]:
 def find(name: PathLike, folder: Path = Path()) -> Path:
     """The file or folder that exists under `name`, forgiving backslashes, letter case and accents' forms."""
     text = os.fspath(name)
-    if os.path.exists(folder / text):  # noqa: PTH110 - Path.exists raises on a name that is too long
+    if os.path.exists(folder / text):  # Path.exists raises on a name that is too long
         return folder / text
     found = folder
-    for part in Path(os.path.expanduser(text.strip().replace("\\", "/"))).parts:  # noqa: PTH111
-        if os.path.exists(found / part):  # noqa: PTH110
+    for part in Path(os.path.expanduser(text.strip().replace("\\", "/"))).parts:
+        if os.path.exists(found / part):
             found /= part
             continue
         beside = sorted(entry.name for entry in found.iterdir()) if found.is_dir() else []

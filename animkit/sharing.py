@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from .errors import AnimkitError
 
@@ -64,12 +64,12 @@ def _forked(results: Iterator[B]) -> Iterator[Callable[[], B]]:
 
             def take() -> B:
                 try:
-                    result: B | BaseException = pickle.load(pipe)
+                    result, failure = pickle.load(pipe)
                 except (EOFError, pickle.UnpicklingError):
                     raise AnimkitError("a worker was killed; if memory ran out, lower --jobs") from None
-                if isinstance(result, BaseException):
-                    raise result
-                return result
+                if failure:
+                    raise failure
+                return cast(B, result)
 
             yield take
     finally:
@@ -81,10 +81,10 @@ def _send(results: Iterator[B], descriptor: int) -> None:
     with os.fdopen(descriptor, "wb") as pipe:
         try:
             for result in results:
-                pipe.write(pickle.dumps(result))
+                pipe.write(pickle.dumps((result, None)))
                 pipe.flush()
         except BaseException as error:
-            pipe.write(pickle.dumps(error))
+            pipe.write(pickle.dumps((None, error)))
 
 
 def widen_pipe(descriptor: int) -> None:

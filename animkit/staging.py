@@ -3,9 +3,13 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+import signal
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Self
 
 from .errors import AnimkitError, at
@@ -21,23 +25,47 @@ def is_ours(path: Path) -> bool:
     return False
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(status: os.stat_result | None) -> tuple[int, int] | None:
     """The same for every name and link of one file."""
+    return status and (status.st_dev, status.st_ino)
+
+
+def _status(path: Path) -> os.stat_result | None:
     with suppress(OSError):
-        status = path.stat()
-        return status.st_dev, status.st_ino
+        return path.stat()
     return None
+
+
+def _followed(path: Path) -> str:
+    """Writing to a link replaces the file that it names, and keeps the link."""
+    return os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C and SIGTERM back, so that a sequence is never left half old and half new."""
+    held: list[int] = []
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ():
+            if signal.getsignal(number) is not None:
+                stack.callback(
+                    signal.signal, number, signal.signal(number, lambda caught, _: held.append(caught))
+                )
+        yield
+    if held:
+        signal.raise_signal(held[0])
 
 
 class Staging:
     """Files written in a hidden folder beside their destinations, and moved there if the block succeeds."""
 
     def __init__(self, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
-        self._inputs = {_identity(path) for path in inputs} - {None}
+        self._inputs = {_identity(_status(path)) for path in inputs} - {None}
         self._force = force
-        self._folders: dict[Path, Path] = {}
+        self._folders: dict[str, str] = {}
         self._created: list[Path] = []
-        self._moves: dict[str, tuple[Path, Path, bool]] = {}
+        self._targets: dict[str, str] = {}  # Text, since there may be a million, and a Path is large.
+        self._named: set[str] = set()
         self._stale: list[Path] = []
 
     def file(self, destination: Path, *, named: bool = True) -> Path:
@@ -47,44 +75,52 @@ class Staging:
         earlier output, or identical, or `force` is set.
         """
         with at(destination):
-            if _identity(destination) in self._inputs:
+            if _identity(status := _status(destination)) in self._inputs:
                 raise AnimkitError("is one of the inputs; choose another output name")
-            if destination.exists() and not destination.is_file():
+            if status and not stat.S_ISREG(status.st_mode):
                 raise AnimkitError("is not a plain file; choose another output name")
-            target = destination.resolve() if destination.is_symlink() else destination
-            staged = self._folder(target.parent) / target.name
-            if (key := folded(str(staged))) in self._moves:
-                raise AnimkitError(f"collides with {self._moves[key][1]}; give each output its own name")
-        self._moves[key] = staged, target, named
-        return staged
+            staged = self._staged(target := _followed(destination))
+            if (key := folded(staged)) in self._targets:
+                raise AnimkitError(f"collides with {self._targets[key]}; give each output its own name")
+        self._targets[key] = target
+        if named:
+            self._named.add(target)
+        return Path(staged)
+
+    def staged(self, destination: Path) -> Path:
+        """What `file` returned for a destination."""
+        return Path(self._staged(_followed(destination)))
 
     def remove(self, stale: Path) -> None:
         """Delete a file on success, if it is our own earlier output and not an input."""
-        if is_ours(stale) and _identity(stale) not in self._inputs:
+        if is_ours(stale) and _identity(_status(stale)) not in self._inputs:
             self._stale.append(stale)
 
-    def _folder(self, parent: Path) -> Path:
+    def _staged(self, target: str) -> str:
+        parent, name = os.path.split(target)
         if parent not in self._folders:
-            real = parent.resolve()
-            if real not in self._folders:
-                self._created += [path for path in (*reversed(real.parents), real) if not path.exists()]
-                self._folders[real] = real / f".animkit-{os.urandom(6).hex()}"
-                self._folders[real].mkdir(parents=True)
+            if (real := os.path.realpath(parent)) not in self._folders:
+                self._created += reversed(
+                    list(takewhile(lambda path: not path.exists(), (Path(real), *Path(real).parents)))
+                )
+                self._folders[real] = os.path.join(real, f".animkit-{os.urandom(6).hex()}")
+                os.makedirs(self._folders[real])
             self._folders[parent] = self._folders[real]
-        return self._folders[parent]
+        return os.path.join(self._folders[parent], name)
 
     def _commit(self) -> None:
-        for staged, target, named in self._moves.values():
-            ours = named or self._force or not target.exists() or is_ours(target)
-            if not ours and not filecmp.cmp(staged, target, shallow=False):
+        for target in () if self._force else self._targets.values():
+            ours = target in self._named or not os.path.exists(target) or is_ours(Path(target))
+            if not ours and not filecmp.cmp(self._staged(target), target, shallow=False):
                 raise AnimkitError(f"{target}: exists and was not made by animkit; move it, or pass --force")
-        for stale in self._stale:
-            with at(stale):
-                stale.unlink(missing_ok=True)
-        for staged, target, _ in self._moves.values():
-            with at(target):
-                staged.replace(target)
-        self._created.clear()
+        with _uninterrupted():
+            for stale in self._stale:
+                with at(stale):
+                    stale.unlink(missing_ok=True)
+            for target in self._targets.values():
+                with at(target):
+                    os.replace(self._staged(target), target)
+            self._created.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +132,6 @@ class Staging:
         finally:
             for folder in set(self._folders.values()):
                 shutil.rmtree(folder, ignore_errors=True)
-            for folder in reversed(self._created):
+            for created in reversed(self._created):
                 with suppress(OSError):
-                    folder.rmdir()
+                    created.rmdir()

@@ -1,9 +1,11 @@
 """The `animkit` command. Each subcommand is the `command` of the module with its name."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -34,7 +36,7 @@ class Commands(click.Group):
             click.echo("error: out of memory; lower the size, the scale or --jobs", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
-            click.echo("interrupted; unfinished files were not written", err=True)
+            click.echo("interrupted; no file was left unfinished", err=True)
             ctx.exit(130)
 
 
@@ -53,9 +55,13 @@ def main() -> None:
     # animkit does no linear algebra, and starting OpenBLAS's threads is a good part of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as for Ctrl-C.
-    # Imports make many objects and no garbage. Searching them, now and at exit, is a tenth of a short job.
+    # Searching the imports' objects for garbage, and taking them apart at exit, is a sixth of a short job.
     gc.set_threshold(200_000)
     try:
         cli(sys.argv[1:], prog_name="animkit")
-    finally:
-        gc.freeze()
+    except SystemExit as stop:
+        atexit._run_exitfuncs()
+        for stream in sys.stdout, sys.stderr:
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(int(stop.code or 0))

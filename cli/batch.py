@@ -8,7 +8,7 @@ from animkit import AnimkitError
 
 force_option = click.option("--force", is_flag=True, help="Replace files that animkit did not make.")
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Threads. [default: up to the cores]"
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Workers to use. [default: one a core]"
 )
 
 

@@ -76,7 +76,7 @@ def output_path(name: paths.PathLike) -> Path:
     """An output's name, with backslashes and `~` understood as they are in an input's."""
     if not os.fspath(name).strip():
         raise AnimkitError("the output's name is empty; name a file or a folder")
-    return Path(os.path.expanduser(os.fspath(name).replace("\\", "/")))  # noqa: PTH111
+    return Path(os.path.expanduser(os.fspath(name).replace("\\", "/")))
 
 
 def images_in(folder: Path, suffixes: Sequence[str] = IMAGES) -> list[Path]:
@@ -91,7 +91,7 @@ def matching(name: paths.PathLike, folder: Path = Path()) -> list[Path]:
     with at(text):
         if not text.strip() or "\0" in text:
             raise AnimkitError("is not a file name")
-    if os.path.exists(folder / text) or not _WILDCARD.search(text):  # noqa: PTH110 - as in paths.find
+    if os.path.exists(folder / text) or not _WILDCARD.search(text):  # as in paths.find
         return [paths.find(text, folder)]
     parts = Path(text.strip().replace("\\", "/")).parts
     fixed = next(index for index, part in enumerate(parts) if _WILDCARD.search(part))

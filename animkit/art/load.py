@@ -73,7 +73,7 @@ class Loader:
         if spec.mask is None or spec.mask in SIDES:
             return [None] * count
         with at("mask"):
-            if not Path(spec.mask).suffix and not os.path.exists(self._folder / spec.mask):  # noqa: PTH110
+            if not Path(spec.mask).suffix and not os.path.exists(self._folder / spec.mask):
                 raise AnimkitError(f'"{spec.mask}" is neither a file nor a side: {", ".join(SIDES)}')
             masks = art_files(spec.mask, self._folder)
             if len(masks) not in (1, count):

@@ -1,6 +1,7 @@
 """Which actors touched on their way from the last tick to this one."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..transform import Pose, posed
 from .moment import Moment
 
 _MOST_PAIRS = 5_000_000
-_STEPS_AT_ONCE = 1 << 20
+_STEPS_AT_ONCE = 1 << 14
 
 
 class Contacts(NamedTuple):
@@ -30,10 +31,15 @@ class _Steps(NamedTuple):
     """Pairs of actors at the points of their paths where their boxes overlap."""
 
     pair: Ints
-    one: Ints
-    other: Ints
     offset: Ints
     """The other's top left from the one's."""
+
+
+class _Pairs(NamedTuple):
+    one: Ints
+    other: Ints
+    one_size: Ints
+    other_size: Ints
 
 
 class Collider:
@@ -55,44 +61,49 @@ class Collider:
         except Crowded:
             raise AnimkitError(f"over {_MOST_PAIRS:,} pairs of actors are close; spread them out") from None
         one, other = ones[i], (ones if others is None else others)[j]
-        first = start.take(other, axis=1) - start.take(one, axis=1)
-        path = end.take(other, axis=1) - end.take(one, axis=1) - first
+        # One read for each actor of a pair: with many actors, each such read misses the cache.
+        table = np.vstack([start, end, size]).T.copy()
+        a, b = table.take(one, axis=0).T, table.take(other, axis=0).T
+        first = np.ascontiguousarray(b[:2] - a[:2])
+        path = np.ascontiguousarray(b[2:4] - a[2:4]) - first
+        pairs = _Pairs(one, other, np.ascontiguousarray(a[4:]), np.ascontiguousarray(b[4:]))
         when = np.full(len(one), -1)
         # Walk each pair's relative path a pixel at a time, never diagonally, so that nothing slips through.
         counts = (abs(path[0]) + abs(path[1]) + 1) * (solid[one] & solid[other])
         splits = counts.cumsum().searchsorted(np.arange(_STEPS_AT_ONCE, counts.sum(), _STEPS_AT_ONCE))
-        for pairs in np.split(np.arange(len(one)), splits):
-            pair, step = spread(counts[pairs])
-            pair = pairs[pair]
+        for low, high in pairwise([0, *splits.tolist(), len(one)]):
+            pair, step = spread(counts[low:high])
+            pair += low
             (dx, dy), last = path.take(pair, axis=1), np.maximum(counts[pair] - 1, 1)
             across = (2 * step * abs(dx) + last) // (2 * last)
             offset = first.take(pair, axis=1) + np.array(
                 [across * np.sign(dx), (step - across) * np.sign(dy)]
             )
-            a, b = one[pair], other[pair]
-            near = (offset < size.take(a, axis=1)) & (offset > -size.take(b, axis=1))
+            near = (offset < pairs.one_size.take(pair, axis=1)) & (
+                offset > -pairs.other_size.take(pair, axis=1)
+            )
             hit = np.flatnonzero(near[0] & near[1])
-            steps = _Steps(pair[hit], a[hit], b[hit], offset.take(hit, axis=1))
-            hit = hit[_SHAPES[shape](self, moment, steps)]
+            hit = hit[_SHAPES[shape](self, moment, pairs, _Steps(pair[hit], offset.take(hit, axis=1)))]
             hit = hit[np.diff(pair[hit], prepend=-1) > 0]
             when[pair[hit]] = step[hit] * ONE // last[hit]
         touched = np.flatnonzero((when >= 0) & (one != other))
         order = touched[np.lexsort((one[touched] << 32 | other[touched], when[touched]))]
         return Contacts(one[order], other[order], ONE - when[order])
 
-    def _boxes(self, moment: Moment, steps: _Steps) -> Mask:
+    def _boxes(self, moment: Moment, pairs: _Pairs, steps: _Steps) -> Mask:
         return np.ones(len(steps.pair), bool)
 
-    def _circles(self, moment: Moment, steps: _Steps) -> Mask:
-        a, b = (moment.box[1].take(rows, axis=1) for rows in (steps.one, steps.other))
+    def _circles(self, moment: Moment, pairs: _Pairs, steps: _Steps) -> Mask:
+        a, b = (size.take(steps.pair, axis=1) for size in (pairs.one_size, pairs.other_size))
         x, y = 2 * steps.offset + b - a  # Between the middles, in half pixels.
         touching: Mask = x * x + y * y < (a.min(axis=0) + b.min(axis=0)) ** 2
         return touching
 
-    def _pixels(self, moment: Moment, steps: _Steps) -> Mask:
+    def _pixels(self, moment: Moment, pairs: _Pairs, steps: _Steps) -> Mask:
         """Marks only each pair's first touch."""
         touching, found = np.zeros(len(steps.pair), bool), -1
-        for index, (pair, one, other, x, y) in enumerate(np.vstack(steps).T.tolist()):
+        columns = np.vstack([pairs.one[steps.pair], pairs.other[steps.pair], *steps])
+        for index, (one, other, pair, x, y) in enumerate(columns.T.tolist()):
             if pair != found:
                 a = self._mask(moment, one)[max(y, 0) :, max(x, 0) :]
                 b = self._mask(moment, other)[max(-y, 0) :, max(-x, 0) :]
@@ -110,7 +121,7 @@ class Collider:
         return self._masks[key]
 
 
-_SHAPES: dict[str, Callable[[Collider, Moment, _Steps], Mask]] = {
+_SHAPES: dict[str, Callable[[Collider, Moment, _Pairs, _Steps], Mask]] = {
     "box": Collider._boxes,
     "circle": Collider._circles,
     "pixels": Collider._pixels,

@@ -45,7 +45,7 @@ def choose(destination: PathLike, formats: Mapping[str, Format]) -> tuple[Path, 
         return Path(text), RAW
     if not text.strip() or "\0" in text:
         raise AnimkitError('is not a file name; name a file such as "out.gif", or a folder such as "out/"')
-    path = Path(os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111 - forgives an unknown "~name"
+    path = Path(os.path.expanduser(text.replace("\\", "/")))  # forgives an unknown "~name"
     if text.endswith(("/", "\\")) or path.is_dir():
         return path / "frame_%04d.png", SEQUENCE
     name = path.name.lower()

@@ -54,7 +54,11 @@ def deflate(rows: NDArray[np.uint8], level: int | None, *, true_color: bool = Fa
     """By zlib at a level, or else by isal, which is over ten times as fast and about 40% larger."""
     if level is not None:
         return zlib.compress(rows.data, level)
-    return isal_zlib.compress(rows.data, 3 if true_color else 2)  # Level 3 pays only on longer pixels.
+    effort = 2
+    if true_color:  # isal's top level takes three times as long, and saves a fifth on some pictures only.
+        band = rows[len(rows) // 2 :][: len(rows) // 32 + 8].data
+        effort += len(isal_zlib.compress(band, 3)) < 0.9 * len(isal_zlib.compress(band, 2))
+    return isal_zlib.compress(rows.data, effort)
 
 
 def encode(pixels: Pixels, *, scale: int = 1, quality: str = "standard") -> bytes:

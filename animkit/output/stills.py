@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import AnimkitError
+from ..pixels import Pixels
 from ..sharing import dealt
 from . import png
 from .formats import NUMBER
@@ -15,37 +16,42 @@ def write_still(job: Job) -> Made:
     numbers = job.clip.numbers
     if len(numbers) > 1:
         job.note(f"holds frame {numbers[0]} only; pick another with --frame, or write a folder/ or an .apng")
-    return write_sequence(job._replace(clip=job.clip._replace(numbers=numbers[:1])))
+    return Made(1, scaled_size(job.clip), _write(job, job.files[0], next(job.clip.frames())))
+
+
+def _write(job: Job, path: Path, pixels: Pixels) -> int:
+    return path.write_bytes(png.encode(pixels, scale=job.clip.scale, quality=job.settings.quality))
+
+
+def _numbered(pattern: Path, number: int) -> Path:
+    return pattern.with_name(NUMBER.sub(lambda place: place[0] % number, pattern.name))
 
 
 def stage_sequence(job: Job) -> list[Path]:
     folder, numbers = job.destination.parent, job.clip.numbers
-    before, digits, after, *more = NUMBER.split(job.destination.name)
+    before, _, after, *more = NUMBER.split(job.destination.name)
     if more:
         raise AnimkitError(f"{job.destination}: has two places for the frame number; keep one")
-
-    def name(number: int) -> str:
-        return f"{before}{number:{digits or ''}d}{after}"
-
-    files = [job.staging.file(folder / name(number), named=False) for number in numbers]
+    for number in numbers:
+        job.staging.file(_numbered(job.destination, number), named=False)
     if not job.clip.partial and folder.is_dir():
         pattern = re.compile(f"{re.escape(before)}([0-9]+){re.escape(after)}")
         for path in folder.iterdir():
             match = pattern.fullmatch(path.name)
-            if match and (number := int(match[1])) not in numbers and path.name == name(number):
+            if (
+                match
+                and (number := int(match[1])) not in numbers
+                and path == _numbered(job.destination, number)
+            ):
                 job.staging.remove(path)
-    return files
+    return []
 
 
 def write_sequence(job: Job) -> Made:
-    clip = job.clip
+    clip, count = job.clip, len(job.clip.numbers)
 
-    def work(indices: Sequence[int]) -> Iterator[int]:
-        frames = clip.draw(clip.numbers[index] / clip.fps for index in indices)
-        for index, pixels in zip(indices, frames, strict=True):
-            yield job.files[index].write_bytes(
-                png.encode(pixels, scale=clip.scale, quality=job.settings.quality)
-            )
+    def work(numbers: Sequence[int]) -> Iterator[int]:
+        for number, pixels in zip(numbers, clip.draw(number / clip.fps for number in numbers), strict=True):
+            yield _write(job, job.staging.staged(_numbered(job.destination, number)), pixels)
 
-    count = len(clip.numbers)
-    return Made(count, scaled_size(clip), sum(dealt(work, range(count), min(job.workers, count // 2))))
+    return Made(count, scaled_size(clip), sum(dealt(work, clip.numbers, min(job.workers, count // 2))))

@@ -116,7 +116,7 @@ def _sources(scenes: tuple[PathLike, ...], past: _Past) -> tuple[dict[Path, None
         present += found
         for path in found:
             past.of(path)  # An unknown revision is one error, not one for each scene.
-        if os.path.isdir(source) or {*os.fspath(source)} & {*"*?"}:  # noqa: PTH112 - takes any name
+        if os.path.isdir(source) or {*os.fspath(source)} & {*"*?"}:  # takes any name
             gone += _deleted(Path(source), past)
     return dict.fromkeys(find_scenes(present) if present else ()), dict.fromkeys(gone)
 

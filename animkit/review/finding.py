@@ -29,15 +29,15 @@ def find_scenes(sources: PathLike | Iterable[PathLike]) -> list[Path]:
     found: dict[str, Path] = {}
     for source in named:
         for path in _expand(os.fspath(source)):
-            found.setdefault(os.path.normcase(os.path.abspath(path)), path)  # noqa: PTH100 - keeps links apart
+            found.setdefault(os.path.normcase(os.path.abspath(path)), path)  # keeps links apart
     return list(found.values())
 
 
 def _expand(text: str) -> list[Path]:
     if not text.strip() or "\0" in text:
         raise AnimkitError(f"{text!r}: is not a file name")
-    if not os.path.exists(text):  # noqa: PTH110 - as in paths.find
-        pattern = os.path.expanduser(text.strip().replace("\\", "/"))  # noqa: PTH111
+    if not os.path.exists(text):  # as in paths.find
+        pattern = os.path.expanduser(text.strip().replace("\\", "/"))
         if _NUMBERED.search(text):
             return [Path(pattern)]
         if "*" in text or "?" in text:
@@ -53,7 +53,7 @@ def _expand(text: str) -> list[Path]:
 
 def _fitting(pattern: str) -> list[Path]:
     found = []
-    names = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207 - may be absolute
+    names = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # may be absolute
     for path in map(Path, sorted(names, key=natural)):
         if path.is_dir():
             found += _scenes_in(path)

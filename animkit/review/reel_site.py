@@ -24,7 +24,7 @@ class Site:
         """Refuses somebody else's files now, and not after a long render."""
         if not os.fspath(output).strip() or "\0" in os.fspath(output):
             raise AnimkitError('the output is not a folder\'s name; name one such as "reel"')
-        self.folder = Path(os.path.expanduser(output))  # noqa: PTH111 - forgives an unknown "~name"
+        self.folder = Path(os.path.expanduser(output))  # forgives an unknown "~name"
         self.earlier: Manifest | None = None
         self._staged: dict[Path, Path] = {}
         with suppress(AnimkitError):

@@ -24,8 +24,8 @@ def scene_file(source: PathLike) -> Path | None:
         return preset
     if text.strip().lower().endswith(".toml"):
         return find(text)
-    if not any(mark in text for mark in "./\\*%") and not os.path.exists(text):  # noqa: PTH110
-        names = [*list_presets(), *[f"{text}.toml"] * os.path.exists(f"{text}.toml")]  # noqa: PTH110
+    if not any(mark in text for mark in "./\\*%") and not os.path.exists(text):
+        names = [*list_presets(), *[f"{text}.toml"] * os.path.exists(f"{text}.toml")]
         raise AnimkitError(f"{text}: is neither a preset nor a file; {suggest(text, names)}")
     return None
 

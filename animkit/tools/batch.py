@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from ..art.files import IMAGES, by_products, images_in, matching
+from ..art.files import IMAGES, VIDEOS, by_products, images_in, matching
 from ..errors import AnimkitError, at
 from ..paths import PathLike, folded
+from ..sharing import dealt
 from ..staging import Staging, is_ours
-from ..workers import cpu_count, ordered_map
+from ..workers import cpu_count
 
 T = TypeVar("T")
 Names = PathLike | Iterable[PathLike]
@@ -18,7 +19,7 @@ Names = PathLike | Iterable[PathLike]
 
 def is_folder(output: PathLike) -> bool:
     """Whether an output name means a folder: it is one, ends in a slash, or has no suffix."""
-    return os.fspath(output).endswith(("/", "\\")) or not Path(output).suffix or os.path.isdir(output)  # noqa: PTH112
+    return os.fspath(output).endswith(("/", "\\")) or not Path(output).suffix or os.path.isdir(output)
 
 
 class Batch:
@@ -63,10 +64,13 @@ class Batch:
                 listed.add(real)
                 self._owners[folded(real)] = None
                 self.items.append(path)
+        videos = any(isinstance(item, Path) and item.suffix.lower() in VIDEOS for item in self.items)
+        self.solo = len(self.items) < 2 or videos
+        """There are no other workers. A video's frames are too many to hand from one to another."""
 
     def _real(self, path: Path) -> str:
         """`os.path.realpath`, without resolving the same folder again for every file."""
-        folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)  # noqa: PTH114
+        folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
         return f"{self._real_folders[folder]}/{name}"
@@ -77,10 +81,6 @@ class Batch:
     def protect(self, files: Iterable[Path]) -> None:
         """Count these as inputs too."""
         self._owners.update(dict.fromkeys(map(self._place, files)))
-
-    def mean_bytes(self) -> int:
-        sizes = [item.stat().st_size for item in self.items if isinstance(item, Path) and item.exists()]
-        return sum(sizes) // max(len(sizes), 1)
 
     def is_taken(self, path: Path) -> bool:
         return self._place(path) in self._owners
@@ -99,22 +99,26 @@ class Batch:
 
     def run(
         self,
-        prepare: Callable[[Path], Callable[[], T]],
+        prepare: Callable[[Path], Callable[["Batch"], T]],
         jobs: int | None,
         report: Callable[[T | AnimkitError], object] | None,
     ) -> list[T | AnimkitError]:
-        """`prepare` does a file's work on a thread. What it returns writes the result, here and in order."""
+        """`prepare` does a file's work in a worker. What it returns writes the result, here and in order.
 
-        def attempt(item: Path | AnimkitError) -> Callable[[], T] | AnimkitError:
-            try:
-                return item if isinstance(item, AnimkitError) else prepare(item)
-            except AnimkitError as error:
-                return error
+        That has to be picklable, unless the batch is `solo`.
+        """
+
+        def work(items: Sequence[Path | AnimkitError]) -> Iterator[Callable[["Batch"], T] | AnimkitError]:
+            for item in items:
+                try:
+                    yield item if isinstance(item, AnimkitError) else prepare(item)
+                except AnimkitError as error:
+                    yield error
 
         results: list[T | AnimkitError] = []
-        for finish in ordered_map(attempt, self.items, max(min(jobs or cpu_count(), len(self.items)), 1)):
+        for finish in dealt(work, self.items, 1 if self.solo else jobs or cpu_count()):
             try:
-                results.append(finish if isinstance(finish, AnimkitError) else finish())
+                results.append(finish if isinstance(finish, AnimkitError) else finish(self))
             except AnimkitError as error:
                 results.append(error)
             if report:

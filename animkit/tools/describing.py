@@ -47,7 +47,7 @@ def info(source: PathLike) -> Facts:
 
 def _is_scene(name: str) -> bool:
     """A scene file, or a bare word that is no file: a preset."""
-    bare = name.replace("-", "_").isidentifier() and not os.path.exists(name)  # noqa: PTH110
+    bare = name.replace("-", "_").isidentifier() and not os.path.exists(name)
     return bare or Path(name).suffix.lower() == ".toml"
 
 

@@ -1,6 +1,7 @@
 """`make-mask`: between colour keys, masks, pairs and alpha."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,7 +79,7 @@ def make_masks(
         folder = source.parent if output is None else output_path(output)
         return folder / (source.stem + ending + (source.suffix if same else ".png"))
 
-    def prepare(source: Path) -> Callable[[], Masked]:
+    def prepare(source: Path) -> Callable[[Batch], Masked]:
         art = read_file(source)
         with at(source):
             if len(art.cells) > 1:
@@ -94,15 +95,17 @@ def make_masks(
         result = Masked(
             source, path, key and format_color(key.color), transparent, _notes(pixels, transparent, layout)
         )
-
-        def write() -> Masked:
-            with Staging(art.files, force=force) as staging:
-                batch.write(staging, source, path, data, named=named)
-            return result
-
-        return write
+        return partial(_write, result, art.files, data, named, force)
 
     return batch.run(prepare, jobs, report)
+
+
+def _write(
+    result: Masked, inputs: Iterable[Path], data: bytes, named: bool, force: bool, batch: Batch
+) -> Masked:
+    with Staging(inputs, force=force) as staging:
+        batch.write(staging, result.source, result.path, data, named=named)
+    return result
 
 
 def _laid_out(pixels: Pixels, white: Mask, layout: str) -> Mask | Pixels:

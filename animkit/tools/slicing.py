@@ -20,8 +20,7 @@ from .batch import Batch, Names, is_folder, one_file, sole
 from .frame_files import aligned, file_names
 
 _NUMBER = re.compile(r"_[0-9]+\.png$")
-# Below these sizes the work is many short calls, and threads lose more in taking turns than they gain.
-_LARGE_SHEET_BYTES = 64 << 10
+# Below this size the work is many short calls, and threads lose more in taking turns than they gain.
 _LARGE_CELL_PIXELS = 128 * 128
 
 
@@ -72,10 +71,10 @@ def slice_sheets(
     masks = dict(zip(batch.items, Loader().mask_files(spec, len(batch.items)), strict=True))
     batch.protect(filter(None, masks.values()))
     earlier: dict[str, list[Path]] = {}
-    for path in images_in(folder) if folder and os.path.isdir(folder) else ():  # noqa: PTH112
+    for path in images_in(folder) if folder and os.path.isdir(folder) else ():
         earlier.setdefault(_NUMBER.sub("_", path.name), []).append(path)
 
-    def prepare(source: Path) -> Callable[[], Sliced]:
+    def prepare(source: Path) -> Callable[[Batch], Sliced]:
         seen = survey(source, spec, masks[source])
         with at(source):
             seen = seen._replace(art=_named_by_row(seen, spec))
@@ -85,37 +84,52 @@ def slice_sheets(
         streamed = any(cell.streamed for cell in art.cells)
         large = cells[0].size[0] * cells[0].size[1] >= _LARGE_CELL_PIXELS
         threads = (jobs or cpu_count()) if alone and large and not streamed else 1
-        encoded: Iterable[bytes] = ordered_map(lambda cell: png.encode(cell.pixels), cells, threads)
-        if folder and not alone and not streamed:
-            encoded = list(encoded)
-        drawn = None
-        if preview:
-            drawn = (
-                source.with_name(f"{source.stem}_preview.png") if preview is True else output_path(preview)
-            )
+        encoded = ordered_map(lambda cell: png.encode(cell.pixels), cells if folder else (), threads)
+        drawn = output_path(preview) if preview and preview is not True else None
+        drawn = source.with_name(f"{source.stem}_preview.png") if preview is True else drawn
+        files = tuple(folder / name for name in file_names(art.cells)) if folder else ()
+        stems = [f"{source.stem}_", *(f"{source.stem}_{row}_" for row in spec.rows or ())]
+        return _Cut(
+            Sliced(source, len(cells), files, drawn, seen.found, _notes(seen, spec)),
+            art.files,
+            encoded if batch.solo else list(encoded),
+            drawing,
+            preview is not True,
+            [path for stem in stems for path in earlier.get(stem, ())],
+            None if folder or output is None else (art, output_path(output)),
+            force,
+        ).write
 
-        def write() -> Sliced:
-            files: list[Path] = []
-            with Staging(art.files, force=force) as staging:
-                if drawn:
-                    batch.write(staging, source, drawn, drawing, named=preview is not True)
-                if folder:
-                    files = [folder / name for name in file_names(art.cells)]
-                    for path, data in zip(files, encoded, strict=True):
-                        batch.write(staging, source, path, data)
-                    stems = [f"{source.stem}_", *(f"{source.stem}_{row}_" for row in spec.rows or ())]
-                    for stale in (path for stem in stems for path in earlier.get(stem, ())):
-                        if not batch.is_taken(stale):
-                            staging.remove(stale)
-                elif output is not None:
-                    from ..atlas.packing import write_atlas
+    return batch.run(prepare, jobs, report)
 
-                    files = list(write_atlas(art, output_path(output), staging).files)
-            return Sliced(source, len(cells), tuple(files), drawn, seen.found, _notes(seen, spec))
 
-        return write
+class _Cut(NamedTuple):
+    """A sheet's output, ready to write."""
 
-    return batch.run(prepare, jobs or (None if batch.mean_bytes() >= _LARGE_SHEET_BYTES else 1), report)
+    result: Sliced
+    inputs: Iterable[Path]
+    frames: Iterable[bytes]
+    preview: bytes
+    preview_is_named: bool
+    earlier: list[Path]
+    atlas: tuple[Art, Path] | None
+    force: bool
+
+    def write(self, batch: Batch) -> Sliced:
+        result = self.result
+        with Staging(self.inputs, force=self.force) as staging:
+            if result.preview:
+                batch.write(staging, result.source, result.preview, self.preview, named=self.preview_is_named)
+            for path, data in zip(result.files, self.frames, strict=True):
+                batch.write(staging, result.source, path, data)
+            for stale in self.earlier:
+                if not batch.is_taken(stale):
+                    staging.remove(stale)
+            if self.atlas:
+                from ..atlas.packing import write_atlas
+
+                result = result._replace(files=tuple(write_atlas(*self.atlas, staging).files))
+        return result
 
 
 def _check_outputs(atlas: PathLike | None, preview: PathLike | None, alone: bool) -> None:

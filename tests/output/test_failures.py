@@ -101,10 +101,10 @@ def test_an_interruption_leaves_earlier_files_and_no_litter_or_process(save, cli
     before, source = contents(), clip(frames)
 
     def draw(times):
-        for number, pixels in enumerate(source.draw(times)):
-            if number == 8:
+        for time in times:
+            if time * source.fps == 9:
                 raise KeyboardInterrupt
-            yield pixels
+            yield from source.draw([time])
 
     with pytest.raises(KeyboardInterrupt):
         write(source._replace(draw=draw), ["new/first.png", name], Output(), jobs=2)

@@ -81,7 +81,7 @@ def test_an_interrupted_reel_leaves_nothing_behind(tmp_path, stop):
     with busy_reel(tmp_path, a=LONG, b=LONG) as (run, _):
         run.send_signal(stop)
         errors = run.communicate()[1]
-    assert (run.returncode, errors) == (130, "interrupted; unfinished files were not written\n")
+    assert (run.returncode, errors) == (130, "interrupted; no file was left unfinished\n")
     assert not (tmp_path / "out").exists()
 
 
