@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
 from .. import limits
@@ -115,13 +116,22 @@ def _with_palette(path: Path) -> Image.Image:
 
 def _transparent_samples(image: ImageFile.ImageFile, path: Path) -> Mask:
     """Where a grey or RGB PNG has its tRNS colour. That is given at the file's depth, not at 8 bits."""
-    key, packing = image.info.pop("transparency"), str(image.tile[0].args)
+    key, packing = _stored_key(path.read_bytes()), str(image.tile[0].args)
+    del image.info["transparency"]
     samples = np.asarray(image.convert("L") if packing == "1" else image)
     image.info.pop("transparency", None)  # Loading may have read it again.
     if packing == "RGB;16B":  # Pillow keeps the high bytes. Read as little-endian, they are the low ones.
         with Image.open(path) as again:
             again.tile = [again.tile[0]._replace(args="RGB;16L")]
             samples = samples.astype(np.uint16) << 8 | np.asarray(again)
-    if packing in _GREY_STEPS:
-        key = min(key * _GREY_STEPS[packing], 255)
-    return np.asarray(np.atleast_3d(samples == np.array(key)).all(axis=2))
+    if step := _GREY_STEPS.get(packing):
+        key = (key & 255 // step) * step
+    return np.asarray(np.atleast_3d(samples == key).all(axis=2))
+
+
+def _stored_key(png: bytes) -> NDArray[np.uint16]:
+    """The samples in the tRNS chunk. Pillow scales them to 8 bits or not, by depth and by version."""
+    start = 8
+    while (head := struct.unpack_from(">I4s", png, start))[1] != b"tRNS":
+        start += 12 + head[0]
+    return np.frombuffer(png, ">u2", head[0] // 2, start + 8)
