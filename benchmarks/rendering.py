@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
+from PIL import Image
 
 import animkit
 from benchmarks import peer, workloads
@@ -33,30 +34,21 @@ def empty():
     Path("out").mkdir()
 
 
+def decoded(path, shape):
+    if path.endswith(".png"):  # ffmpeg's frame count restarts where indexed and RGB files alternate.
+        return [
+            np.asarray(Image.open(file).convert("RGB")) for file in sorted(Path("out").iterdir())[::EVERY]
+        ]
+    select = f"{'fps=30,' * path.endswith('.gif')}select=not(mod(n\\,{EVERY}))"
+    raw = "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgb24 -"
+    command = [get_ffmpeg_exe(), "-v", "error", "-i", path, "-vf", select, *raw.split()]
+    data = subprocess.run(command, capture_output=True, check=True).stdout
+    return np.frombuffer(data, np.uint8).reshape(-1, *shape)
+
+
 def psnr(path, truth):
     """In RGB, against the frames that went in. Infinite when they are the same."""
-    command = [
-        get_ffmpeg_exe(),
-        "-v",
-        "error",
-        "-i",
-        path,
-        "-vf",
-        f"{'fps=30,' * path.endswith('.gif')}select=not(mod(n\\,{EVERY}))",
-    ]
-    command += [
-        "-fps_mode",
-        "passthrough",
-        "-sws_flags",
-        "accurate_rnd+full_chroma_int",
-        "-f",
-        "rawvideo",
-        "-pix_fmt",
-        "rgb24",
-        "-",
-    ]
-    decoded = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.uint8)
-    pairs = zip(decoded.reshape(-1, *truth[0].shape), truth, strict=True)
+    pairs = zip(decoded(path, truth[0].shape), truth, strict=True)
     error = np.mean([np.mean(np.square(a - b.astype(np.float32))) for a, b in pairs])
     return 10 * np.log10(255**2 / error) if error else np.inf
 

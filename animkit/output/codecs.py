@@ -27,11 +27,16 @@ class Container(NamedTuple):
 
 _X264 = "-c:v libx264 -preset"
 # Sprites move by whole pixels and seldom fade, so the searches for those things are off. Flat colours
-# show errors in chroma, which gets more bits, as do the key frames that later ones reuse.
-_LEAN = f"{_X264} veryfast -x264-params weightp=0:weightb=0:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
-_STEADY = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-3:ipratio=2.5:subme=1", "yuv420p", 26, "-qp")
-_LARGE = Codec(f"{_LEAN}:bframes=1:chroma-qp-offset=-4:qcomp=0.5:subme=1", "yuv420p", 24)
-_ENLARGED = Codec(f"{_LEAN}:bframes=0:chroma-qp-offset=-3:ipratio=2.5", "yuv420p", 25, "-qp")
+# show errors in chroma, which gets more bits, as do the frames that others reuse. A steady quantiser
+# needs no look ahead, a quarter of x264's time.
+_LEAN = (
+    f"{_X264} veryfast -x264-params subme=0:weightp=0:weightb=0:scenecut=0:b-adapt=0:psy=0:aq-mode=0"
+    ":chroma-qp-offset=-3:ipratio=2.5:pbratio=2"
+)
+_CRISP = f"{_LEAN}:deblock=-4,-4"  # Deblocking takes the edges of single pixels for faults.
+_STEADY = Codec(f"{_CRISP}:ref=2", "yuv420p", 25, "-qp")
+_LARGE = Codec(f"{_CRISP}:me=dia", "yuv420p", 26, "-qp")
+_ENLARGED = Codec(f"{_LEAN}:bframes=0:ref=2:me=umh", "yuv420p", 24, "-qp")
 MP4 = Container(
     "-f mp4 -movflags +faststart",
     "aac",
@@ -88,7 +93,8 @@ def choose(container: Container, clip: Clip, quality: str) -> Codec:
     codec = (container.alpha if clip.transparent else container.opaque)[quality]
     if codec is not _STEADY:
         return codec
-    if clip.scale > 1:  # Large pixels move in jumps, which B-frames predict badly.
+    if (
+        clip.scale > 1
+    ):  # Large pixels move in jumps, which need a wide search and which B-frames predict badly.
         return _ENLARGED
-    # A steady quantiser needs no look ahead, a quarter of x264's time, but large busy frames grow with it.
     return _LARGE if clip.size[0] * clip.size[1] > 600_000 else _STEADY

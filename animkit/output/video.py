@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..errors import AnimkitError, at
 from ..pixels import as_words, enlarged
+from ..workers import cpu_count
 from . import ffmpeg, yuv
 from .codecs import MOV, MP4, WEBM, Codec, Container, choose
 from .job import Job, Made, one_file, scaled_size
@@ -17,6 +18,7 @@ from .settings import matted
 
 _BT709 = ["-color_primaries", "bt709", "-color_trc", "bt709"]
 _LIMITED = ["-colorspace", "bt709", "-color_range", "tv"]
+_MOST_THREADS = 16  # Each holds frames, and more would wait for ours.
 _AUDIO_RATES = 24_000, 160_000  # The least and the usual bits a second.
 
 
@@ -95,6 +97,8 @@ def _encode(job: Job, container: Container, codec: Codec, size: tuple[int, int])
         feed = (enlarged(as_words(pixels), clip.scale) for pixels in clip.frames())
     if codec.coarseness is not None:
         target += [codec.control, str(codec.coarseness)]
+    # x264's own rule, but ffmpeg would count the host's cores and not a container's.
+    target += ["-threads", str(min(cpu_count() * 3 // 2, _MOST_THREADS))]
     sound = _soundtrack(job, container)
     ffmpeg.run(
         [*source, "-i", "pipe:", *sound, *target, *container.arguments.split(), ffmpeg.url(job.files[0])],

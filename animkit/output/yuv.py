@@ -9,7 +9,7 @@ from ..pixels import Pixels, Words, as_words, enlarged
 
 Plane = NDArray[np.uint8]
 
-_STRIP = 1 << 16  # Pixels at a time, so that the temporaries stay in the processor's cache.
+_STRIP = 1 << 17  # Pixels at a time, so that the temporaries stay in the processor's cache.
 _RED, _BLUE = 0.2126, 0.0722
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE])
 _BLUENESS = (np.array([0, 0, 1]) - _LUMA) / (2 - 2 * _BLUE)
