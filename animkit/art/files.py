@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -49,6 +50,23 @@ def read_file(path: Path, layers: Sequence[str] | None = None, *, spent: int = 0
     from . import animated
 
     return animated.read(path, image.format)
+
+
+def check_room(files: Iterable[Path]) -> None:
+    """Refuse images whose headers add up to too much, before any is decoded.
+
+    Thousands of small sprites would take half as long again, so a sample says whether to look at them all.
+    """
+
+    def declared(path: Path) -> int:
+        with suppress(AnimkitError), opened(path) as image:  # Reading it will say what is wrong.
+            return 4 * image.width * image.height
+        return 0
+
+    images = [path for path in dict.fromkeys(files) if path.suffix.lower() not in READERS]
+    sample = images[:: len(images) // 16 + 1]
+    if len(images) > 1 and max(map(declared, sample)) * len(images) > limits.ART_BYTES.most // 16:
+        limits.ART_BYTES.check(sum(map(declared, images)))
 
 
 def is_lossy(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from ..paths import PathLike
 from ..tables import convert, plain
 from ..units import DEFAULT_TICK
 from . import sheet
-from .files import art_files, read_file
+from .files import art_files, check_room, read_file
 from .masks import SIDES
 from .model import Animation, Art, only, ordered
 from .spec import AnimationSpec, ArtSpec, SheetSpec
@@ -37,6 +38,13 @@ def load_art(spec: ArtSpec | PathLike, *, folder: Path = Path(), tick: Fraction 
     if not isinstance(spec, ArtSpec):
         spec = ArtSpec(path=os.fspath(spec))
     return Loader(Path(folder), tick).load(convert(plain(spec), ArtSpec))
+
+
+def named_files(spec: ArtSpec, folder: Path) -> Iterator[Path]:
+    """The files of a table and its animations, as far as they can be found. Loading reports the rest."""
+    for table in spec, *spec.animations.values():
+        with suppress(AnimkitError):
+            yield from () if table.path is None else art_files(table.path, folder)
 
 
 class Loader:
@@ -85,6 +93,8 @@ class Loader:
         if spec.path is None:
             raise AnimkitError("needs `path`, since its art has none")
         paths = art_files(spec.path, self._folder)
+        with at(paths[0].parent):
+            check_room(paths)
         for path, mask in zip(paths, self.mask_files(spec, len(paths)), strict=True):
             art = self.read(path, spec.layers)
             with at(path):

@@ -1,12 +1,12 @@
 """Files, folders and TOML tables loaded as one `Art`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import limits
-from ..art.files import matching, read_file
-from ..art.load import Loader
+from ..art.files import check_room, matching, read_file
+from ..art.load import Loader, named_files
 from ..art.model import Art
 from ..art.survey import as_options, kept_magenta, sheet_spec, survey
 from ..errors import AnimkitError, at
@@ -51,6 +51,8 @@ def gather(inputs: Sequence[PathLike], destination: Path, cutting: Cutting) -> G
         except AnimkitError as error:
             failures.append(str(error))
     sources += file_sources(paths, sheet_spec(cutting.keys), destination, notes)
+    with at(inputs[0] if len(inputs) == 1 else destination):
+        check_room(file for source in sources for file in _files(source))
 
     loaded = []
     held = 0
@@ -77,6 +79,10 @@ def gather(inputs: Sequence[PathLike], destination: Path, cutting: Cutting) -> G
     return Gathered(art._replace(files=tuple(files)), notes, failures)
 
 
+def _files(source: Source) -> Iterable[Path]:
+    return named_files(source.spec, source.file.parent) if source.is_table else [source.file]
+
+
 def _load_table(source: Source) -> Art:
     with at(f"{source.file}: art.{source.name}"):
         return Loader(source.file.parent, source.tick).load(source.spec)
@@ -86,9 +92,8 @@ def _load_file(source: Source, cutting: Cutting, notes: list[str]) -> Art:
     if not (cutting.keys or cutting.find_layout):
         return read_file(source.file)
     seen = survey(source.file, source.spec, source.mask, find=cutting.find_layout or bool(source.spec.rows))
-    told = [f"found {as_options(seen.found)}"] * bool(seen.found) + [f"unsure: {seen.doubt}"] * bool(
-        seen.doubt
-    )
+    told = [f"found {as_options(seen.found)}"] if seen.found else []
+    told += [f"unsure: {seen.doubt}"] if seen.doubt else []
     if told:
         notes.append(f"{source.file}: {'; '.join(told)}")
     with at(source.file):

@@ -46,8 +46,6 @@ def _sprites(table: SpritesLayer, library: Library, size: Size) -> Resolved:
 
 
 def _stars(table: StarsLayer, library: Library, size: Size) -> Resolved:
-    with at("count"):
-        limits.STARS.check(table.count)
     brightness, depth = field(table, "brightness", whole(0, 255)), field(table, "depth", number(0, 100))
     approach = None if table.approach is None else field(table, "approach", library.clock.span).low
     return Stars(table.count, brightness, table.twinkle, depth, approach), 0

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..art.load import Loader
+from ..art.files import check_room
+from ..art.load import Loader, named_files
 from ..art.model import Animation, Art, ordered
 from ..art.sheet import anchored
 from ..art.spec import Mode
@@ -42,6 +43,8 @@ class Library:
         self._reels: dict[tuple[object, ...], int] = {}
         self._rectangles: dict[object, int] = {}
         self.still(Cell.of(np.zeros((0, 0, 4), np.uint8)))
+        with at("art"):
+            check_room(file for table in spec.art.values() for file in named_files(table, folder))
         for name, table in spec.art.items():
             with at(f"art.{name}"):
                 self.arts[name] = loader.load(table)

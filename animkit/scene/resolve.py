@@ -16,6 +16,7 @@ from .library import Library
 from .model import Following, Layer, Scene
 from .rules import resolve_rules
 from .spec import Camera, Spec
+from .spec_layers import StarsLayer
 from .values import Clock, exact, field, number
 
 DEFAULT_SECONDS = 10
@@ -45,6 +46,7 @@ def resolve(spec: Spec, name: str, file: Path | None, loader: Loader | None = No
                 layers.append(layer)
             kinds.append(resolve_kind(role, cast, library, spec.size, reel))
     with at("count"):
+        limits.STARS.check(sum(table.count for table in spec.layer if isinstance(table, StarsLayer)))
         limits.ACTORS.check(sum(kind.count.high for kind in kinds[len(layers) + 1 :]))
     with at(CAMERA):
         following = _following(spec.camera, cast, layers)

@@ -68,7 +68,7 @@ def exact(value: float | str) -> Fraction:
 
 def _within(value: Fraction, low: float, high: float) -> Fraction:
     if not exact(low) <= value <= exact(high):
-        raise AnimkitError(f"{float(value):g} is out of range; keep it from {low:,} to {high:,}")
+        raise AnimkitError(f"{float(value):,.12g} is out of range; keep it from {low:,} to {high:,}")
     return value
 
 

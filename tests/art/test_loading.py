@@ -5,6 +5,7 @@ import pytest
 from pictures import picture, save, spell
 from PIL import Image
 
+import animkit
 from animkit import AnimationSpec, AnimkitError, ArtSpec, load_art
 
 
@@ -173,3 +174,20 @@ def test_errors_name_the_key_and_the_file(load, keys, message):
 def test_too_many_cells_are_refused(load):
     with pytest.raises(AnimkitError, match="cells is over the limit"):
         load(np.zeros((1100, 1000), np.uint8), cell=(1, 1))
+
+
+def test_too_much_art_is_refused_before_any_is_decoded(tmp_path):
+    Image.new("1", (1920, 1080)).save(tmp_path / "whole.png")
+    header = (tmp_path / "whole.png").read_bytes()[:60]  # Decoding one would report damage instead.
+    (tmp_path / "film").mkdir()
+    for number in range(520):
+        (tmp_path / f"film/{number}.png").write_bytes(header)
+    (tmp_path / "s.toml").write_text('size = [8, 8]\nart.a.path = "film/1*.png"\nart.b.path = "film/*.png"')
+    for attempt in (
+        lambda: load_art(tmp_path / "film"),
+        lambda: animkit.load(tmp_path / "film/*.png"),
+        lambda: animkit.load(tmp_path / "s.toml"),
+        lambda: animkit.pack([tmp_path / "film"], tmp_path / "a.json"),
+    ):
+        with pytest.raises(AnimkitError, match=f"{520 * 1920 * 1080 * 4:,} bytes of decoded art is over"):
+            attempt()
