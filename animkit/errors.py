@@ -1,10 +1,17 @@
 """The one error that animkit raises for bad input, and helpers that word it."""
 
+import errno
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_REMEDIES: dict[int | None, str] = {
+    errno.EACCES: "check the permissions, and that no other program holds it",
+    errno.EROFS: "write to another folder",
+    errno.ENOSPC: "free some space, or write to another disk",
+}
 
 
 class AnimkitError(Exception):
@@ -19,7 +26,8 @@ def at(place: object) -> Iterator[None]:
     except AnimkitError as error:
         raise AnimkitError(f"{place}: {error}") from None
     except OSError as error:
-        raise AnimkitError(f"{place}: {error.strerror or error}") from None
+        remedy = _REMEDIES.get(error.errno)
+        raise AnimkitError(f"{place}: {error.strerror or error}" + f"; {remedy}" * bool(remedy)) from None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

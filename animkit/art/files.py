@@ -66,7 +66,8 @@ def check_room(files: Iterable[Path]) -> None:
     images = [path for path in dict.fromkeys(files) if path.suffix.lower() not in READERS]
     sample = images[:: len(images) // 16 + 1]
     if len(images) > 1 and max(map(declared, sample)) * len(images) > limits.ART_BYTES.most // 16:
-        limits.ART_BYTES.check(sum(map(declared, images)))
+        with at(f"{images[0]} and {len(images) - 1:,} more"):
+            limits.ART_BYTES.check(sum(map(declared, images)))
 
 
 def is_lossy(path: Path) -> bool:

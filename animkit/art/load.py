@@ -93,8 +93,7 @@ class Loader:
         if spec.path is None:
             raise AnimkitError("needs `path`, since its art has none")
         paths = art_files(spec.path, self._folder)
-        with at(paths[0].parent):
-            check_room(paths)
+        check_room(paths)
         for path, mask in zip(paths, self.mask_files(spec, len(paths)), strict=True):
             art = self.read(path, spec.layers)
             with at(path):

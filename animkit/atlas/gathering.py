@@ -51,8 +51,7 @@ def gather(inputs: Sequence[PathLike], destination: Path, cutting: Cutting) -> G
         except AnimkitError as error:
             failures.append(str(error))
     sources += file_sources(paths, sheet_spec(cutting.keys), destination, notes)
-    with at(inputs[0] if len(inputs) == 1 else destination):
-        check_room(file for source in sources for file in _files(source))
+    check_room(file for source in sources for file in _files(source))
 
     loaded = []
     held = 0
