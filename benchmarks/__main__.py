@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-SECTIONS = "rendering", "scaling", "formats", "tools", "packing", "importing", "checking", "reels"
+SECTIONS = "rendering", "floors", "scaling", "formats", "tools", "packing", "importing", "checking", "reels"
 
 for section in sys.argv[1:] or SECTIONS:
     if section not in SECTIONS:

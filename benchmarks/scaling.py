@@ -1,5 +1,6 @@
 """Start-up, memory, simulation, and how cost grows with the job. `python -m benchmarks.scaling`."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -85,16 +86,19 @@ def rows():
 
     sprites = "layer.1.sprite.0.count"
     workloads.write(workloads.workload("swarm", workloads.our_art()), Path())
-    for what, before, after in (
-        ("area", ["countryside", "--size", "640x480"], ["countryside", "--size", "6400x480"]),
-        ("sprites", ["scene.toml", "--set", f"{sprites}=1000"], ["scene.toml", "--set", f"{sprites}=10000"]),
+    for count in 200, 2000:
+        Path(f"sheets{count}").mkdir()
+        for number in range(count):
+            shutil.copy(workloads.ASSETS / "asteroid.bmp", f"sheets{count}/{number}.bmp")
+    for what, command, amount in (
+        ("area, to PNG", "render countryside --size {}x480 --seconds 3 -o b/", 640),
+        ("sprites, to PNG", f"render scene.toml --set {sprites}={{}} -o b/", 1000),
+        ("files, to masks", "make-mask sheets{}", 200),
     ):
-        (short, low), (long, high) = (
-            cost("render", *each, "--seconds", 3, "-o", "b/") for each in (before, after)
-        )
+        (short, low), (long, high) = (cost(*command.format(amount * times).split()) for times in (1, 10))
         figure = f"{long / short:.1f}× the time, {high / low:.1f}× the memory"
         yield (
-            f"Ten times the {what}, to PNG",
+            f"Ten times the {what}",
             figure,
             "10× at most",
             verdict(long <= 10 * short and high <= 10 * low),
