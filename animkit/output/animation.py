@@ -52,7 +52,8 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
 
     @lru_cache(maxsize=1)
     def nearest(colors: int) -> Nearest:
-        return Nearest(choose_palette(census(), colors), dither=job.settings.dither)
+        palette = choose_palette(census(), colors, subset=job.options.palette is not None)
+        return Nearest(palette, dither=job.settings.dither)
 
     most = None  # Set once the format has turned out not to hold all of the colours.
 

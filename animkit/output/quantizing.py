@@ -58,8 +58,11 @@ def _mean(sums: Ints, count: Ints) -> Ints:
     return (2 * sums + count) // (2 * count)
 
 
-def choose_palette(census: Census, most: int) -> Words:
-    """Split the group with the largest squared error until there are enough, then refine by k-means."""
+def choose_palette(census: Census, most: int, *, subset: bool = False) -> Words:
+    """Split the group with the largest squared error until there are enough, then refine by k-means.
+
+    A `subset` holds only colours that the census has.
+    """
     colors, counts = census
 
     def group(members: Ints) -> tuple[int, int, Ints, int, Ints]:
@@ -81,6 +84,8 @@ def choose_palette(census: Census, most: int) -> Words:
         totals = np.bincount(owners, counts, len(centers)).astype(np.int64)[:, None]
         sums = np.stack([np.bincount(owners, counts * channel, len(centers)) for channel in colors.T], axis=1)
         centers = np.where(totals > 0, _mean(sums.astype(np.int64), np.maximum(totals, 1)), centers)
+    if subset:
+        centers = colors[_closest(centers, colors)]
     return distinct((centers @ [1, 1 << 8, 1 << 16]).astype(np.uint32) | OPAQUE)
 
 

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from pictures import picture, read, spell
 from pictures import save as save_picture
+from PIL import Image
 
+import animkit
 from animkit import AnimkitError
 
 
@@ -124,3 +126,13 @@ def test_ordered_dither_keeps_the_mean_stays_still_and_spares_exact_colours(save
 def test_a_matte_goes_behind_the_scene(save, name):
     save([[[(0, 0, 0, 0), (255, 0, 0, 51), (0, 255, 0, 255)]]], name, matte="blue")
     assert read(name).tolist() == [[[0, 0, 255, 255], [51, 0, 204, 255], [0, 255, 0, 255]]]
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.apng"])
+def test_a_byte_budget_keeps_to_the_users_palette(tmp_path, noise, play, name):
+    art, path = tmp_path / "art.png", tmp_path / name
+    [pixels] = noise(1, 200, size=(64, 64))
+    Image.fromarray(np.random.default_rng(0).permutation(pixels.reshape(-1, 4)).reshape(64, 64, 4)).save(art)
+    [plain] = animkit.render(art, path, palette=str(art))
+    animkit.render(art, path, palette=str(art), max_bytes=plain.bytes * 3 // 4)
+    assert set(play(path).frames.view("u4").flat) < set(pixels.view("u4").flat)
