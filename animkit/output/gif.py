@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ..clip import Clip
 from ..errors import AnimkitError
 from ..pixels import OPAQUE, Pixels, Words, as_pixels, as_words, enlarged
 from . import lzw
@@ -31,8 +32,16 @@ def write(job: Job) -> Made:
             job.note("GIF has no partial transparency, so alpha was rounded; set a matte, or write .webp")
         return as_pixels(hard)
 
-    clip = retouched(job.clip, harden, transparent=True) if job.clip.transparent else job.clip
+    clip = job.clip
+    if clip.transparent:
+        clip = clip._replace(transparent=False) if _solid(clip) else retouched(clip, harden, transparent=True)
     return animate(job._replace(clip=clip), _encode, _CLOCK)
+
+
+def _solid(clip: Clip) -> bool:
+    """Whether each frame is opaque and fits a colour table. Such art may use all 256 of its entries."""
+    frames = (indexed(as_words(pixels)) for pixels in clip.frames())
+    return all(found and found.colors.min() >= OPAQUE for found in frames)
 
 
 def _encode(job: Job, file: BinaryIO) -> Iterator[int]:

@@ -136,3 +136,11 @@ def test_a_byte_budget_keeps_to_the_users_palette(tmp_path, noise, play, name):
     [plain] = animkit.render(art, path, palette=str(art))
     animkit.render(art, path, palette=str(art), max_bytes=plain.bytes * 3 // 4)
     assert set(play(path).frames.view("u4").flat) < set(pixels.view("u4").flat)
+
+
+def test_opaque_art_of_256_colours_makes_an_exact_gif(tmp_path, noise, play):
+    frames = noise(3, 256, size=(64, 64))
+    for number, pixels in enumerate(frames):
+        Image.fromarray(pixels).save(tmp_path / f"art{number}.png")
+    animkit.render(tmp_path / "art%d.png", tmp_path / "a.gif")
+    assert np.array_equal(play(tmp_path / "a.gif").frames, frames)
