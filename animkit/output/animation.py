@@ -48,6 +48,10 @@ def animate(job: Job, encode: Encoder, clock: Clock) -> Made:
     fastest, budget = Fraction(clock.rate, clock.shortest), job.settings.max_bytes
     if not flickers(job.clip, 1 / fastest):  # Pictures that last keep their own times, at any rate.
         fastest = max(fastest, job.clip.fps)
+    if job.settings.quality == "lossless" and slowed(job.clip, fastest).fps < job.clip.fps:
+        raise AnimkitError(
+            f'changes faster than {_rate(fastest)}, so it cannot be "lossless"; lower the fps, or write .mov'
+        )
     census = cache(lambda: survey(job.clip, job.settings.quality))
 
     @lru_cache(maxsize=1)

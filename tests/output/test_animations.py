@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pictures import picture, spell
 
+import animkit
 from animkit import AnimkitError
 
 every_format = pytest.mark.parametrize("name", ["a.gif", "a.apng", "a.webp"])
@@ -153,3 +154,11 @@ def test_the_best_gif_is_smaller_and_survives_a_full_dictionary(save, noise, pla
     assert np.array_equal(watch("best.gif").frames, frames)
     if gifsicle := shutil.which("gifsicle"):
         assert not subprocess.run([gifsicle, "-U", "best.gif"], capture_output=True, check=True).stderr
+
+
+@pytest.mark.parametrize(("name", "fps"), [("a.gif", 60), ("a.webp", 120), ("a.apng", 120)])
+def test_lossless_never_drops_frames(tmp_path, name, fps):
+    dot = animkit.Sprite(size=1, velocity=(4, 0))
+    spec = animkit.Spec(size=(40, 1), seconds=0.2, fps=fps, layer=[animkit.SpritesLayer(sprite=[dot])])
+    with pytest.raises(animkit.AnimkitError, match="changes faster than"):
+        animkit.render(spec, tmp_path / name, quality="lossless")
