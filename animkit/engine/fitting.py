@@ -123,7 +123,10 @@ def _period(world: "World", kind: Kind, rows: Ints, axis: int, drift: int) -> In
         return kind.bounds[2 + axis] + size
     if kind.edge == "bounce":
         return np.maximum(2 * (kind.bounds[2 + axis] - size), 1)
-    remedies = {Picture: "give it `repeat`", Sprites: 'give it `edge = "wrap"`'}
+    remedies = {
+        Picture: "give it looping keyframes instead, or `repeat` if it is an image",
+        Sprites: 'give it `edge = "wrap"`',
+    }
     remedy = remedies.get(type(content), "keep it still")
     raise cannot_loop(kind.name, f"it moves and never comes back; {remedy}")
 

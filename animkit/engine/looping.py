@@ -215,8 +215,9 @@ def _settled(scene: Scene, rasterize: Callable[[DrawList], Pixels]) -> Scene:
         loops *= 2
     with at(scene.source):
         if (before != after).any():
-            name = scene.kinds[int((before != after).argmax())].name
-            raise cannot_loop(name, 'their number never settles; give them a `life` or `edge = "remove"`')
+            kind = scene.kinds[int((before != after).argmax())]
+            remedy = "a speed that takes them out" if kind.edge == "remove" else '`edge = "remove"`'
+            raise cannot_loop(kind.name, f"their number never settles; give them a `life` or {remedy}")
         for name in dict.fromkeys(draws.layer for draws in first + last):
             one, other = (
                 rasterize([draws for draws in each if draws.layer == name]) for each in (first, last)
