@@ -46,7 +46,7 @@ class Job(NamedTuple):
 
 
 class Made(NamedTuple):
-    """What a writer made, if it may differ from the clip."""
+    """What a writer made, which may differ from the clip."""
 
     frames: int
     size: tuple[int, int]
@@ -54,7 +54,7 @@ class Made(NamedTuple):
 
 
 class Format(NamedTuple):
-    write: Callable[[Job], Made | None]
+    write: Callable[[Job], Made]
     options: frozenset[str] = frozenset()
     """The keys of `Output` that it honours. Any other is refused."""
     stage: Callable[[Job], Sequence[Path]] | None = None

@@ -11,8 +11,7 @@ from ..options import Output
 from ..paths import PathLike, find
 from ..staging import Staging
 from ..workers import cpu_count
-from .formats import FORMATS as FORMATS
-from .formats import choose
+from .formats import FORMATS, choose
 from .job import Format, Job, Made, Written, scaled_size
 from .settings import check_honoured, recolored, resolve
 
@@ -58,12 +57,11 @@ def _check(clip: Clip, destinations: Sequence[PathLike], jobs: int | None) -> No
             raise AnimkitError("has no frames to write; lengthen the clip")
 
 
-def _run(job: Job, format: Format) -> tuple[Made | None, float]:
+def _run(job: Job, format: Format) -> tuple[Made, float]:
     start = time.perf_counter()
     with at(job.destination):
         return format.write(job), time.perf_counter() - start
 
 
-def _report(job: Job, made: Made | None, seconds: float) -> Written:
-    made = made or Made(len(job.clip.numbers), scaled_size(job.clip), job.destination.stat().st_size)
+def _report(job: Job, made: Made, seconds: float) -> Written:
     return Written(job.destination, *made, seconds, tuple(job.notes))

@@ -12,8 +12,9 @@ from pictures import picture
 from pictures import save as save_picture
 
 from animkit import AnimkitError, Output
-from animkit.output.job import Format
-from animkit.output.writing import FORMATS, write
+from animkit.output.formats import FORMATS
+from animkit.output.job import Format, Made
+from animkit.output.writing import write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 ANIMKIT = [sys.executable, "-m", "animkit"]
@@ -84,7 +85,7 @@ def test_an_input_is_never_overwritten_even_through_a_link(save):
 def test_outputs_land_together_and_a_caller_may_add_a_format(save, clip):
     def text(job):
         assert not Path("a.gif").exists()
-        job.staging.file(job.destination).write_text("four")
+        return Made(1, (1, 1), job.staging.file(job.destination).write_text("four"))
 
     written = write(
         clip([picture("r")]), ["a.gif", "a.txt"], Output(), formats={**FORMATS, ".txt": Format(text)}
