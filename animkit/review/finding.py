@@ -10,7 +10,9 @@ from ..errors import AnimkitError, at
 from ..paths import PathLike, find, natural
 from ..scene.sources import scene_file
 from ..scene.spec import Spec
+from ..staging import is_ours
 from ..tables import read_toml
+from .lock import lock_path
 
 _NUMBERED = re.compile(r"%0?\d?d")
 _KEYS = frozenset(Spec.__struct_fields__)
@@ -82,11 +84,11 @@ def _tomls(top: Path) -> Iterator[Path]:
 
 
 def _is_scene(path: Path) -> bool:
-    """A file that cannot be read counts, and so does one with a misspelt key, so that each is reported."""
+    """So that each is reported, a file counts if it cannot be read, has a misspelt key, or has a lock."""
     try:
         keys = read_toml(path).keys()
     except AnimkitError:
         return True
-    if "layer" in keys or "layers" in keys:
+    if "layer" in keys or "layers" in keys or is_ours(lock_path(path)):
         return True
     return bool(keys & _KEYS - _PACKING_KEYS) and len(keys & _KEYS) >= len(keys - _KEYS)

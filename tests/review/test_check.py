@@ -276,3 +276,14 @@ def test_the_hints_of_a_recorded_lock_keep_their_meaning():
     lock = tomllib.loads(LOCK.read_text())
     assert (lock["scene"], lock["art"]["hero"]) == ("e4359392b5d1", "2c7ce310251d")
     assert lock["frames"]["hashes"].splitlines()[0] == "0-1 1a049599866a 8e5 55a 990"
+
+
+def test_an_emptied_scene_does_not_drop_out_of_its_folder():
+    write_map()
+    write("walk.toml", "")
+    write("other.toml", "")
+    write("other.toml.lock", "another program's")
+    assert {each.name: each.passed for each in animkit.check(".")} == {
+        "level.toml": False,
+        "walk.toml": False,
+    }
