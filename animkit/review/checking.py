@@ -106,9 +106,6 @@ def _subjects(scenes: Sequence[PathLike | Scene | Spec], lock: PathLike | None) 
     paths = find_scenes(named) if named or not made else []
     if lock is not None and len(paths) + len(made) > 1:
         raise AnimkitError("lock: is for one scene; check the others apart")
-    if wrong := next((path for path in paths if path.suffix.lower() == ".lock"), None):
-        # A shell's `scenes/*` names each lock beside its scene.
-        paths = [path for path in paths if path.suffix.lower() != ".lock"] or [wrong.with_suffix("")]
     subjects = [_Subject(shown(path), path, Path(lock or lock_path(path))) for path in paths]
     for scene in made:
         # Changed as it loaded, a scene would fight its own file over one lock.

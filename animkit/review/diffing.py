@@ -15,7 +15,7 @@ from ..staging import Staging
 from . import history
 from .diff_cells import changed_sheets
 from .diff_report import Report
-from .finding import find_scenes
+from .finding import find_scenes, without_locks
 from .hashing import file_hash, file_name, record
 from .lock_changes import compare, listed, shown, worded
 from .snapshot import Snapshot
@@ -102,7 +102,7 @@ class _Past:
 def _sources(scenes: tuple[PathLike, ...], past: _Past) -> tuple[dict[Path, None], dict[Path, None]]:
     """The scenes that exist, and those that the same names stood for at the revision but are gone."""
     present, gone = list[Path](), list[Path]()
-    for source in scenes or find_scenes(scenes):
+    for source in without_locks(scenes) or find_scenes(scenes):
         try:
             found = find_scenes(source)
         except AnimkitError as error:

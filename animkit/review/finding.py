@@ -29,10 +29,17 @@ def find_scenes(sources: PathLike | Iterable[PathLike]) -> list[Path]:
     if not named:
         raise AnimkitError("name a scene, a preset, an art file or a folder of scenes")
     found: dict[str, Path] = {}
-    for source in named:
-        for path in _expand(os.fspath(source)):
+    for source in without_locks(named):
+        for path in _expand(source):
             found.setdefault(os.path.normcase(os.path.abspath(path)), path)  # keeps links apart
     return list(found.values())
+
+
+def without_locks(sources: Iterable[PathLike]) -> list[str]:
+    """A shell's `scenes/*` names each lock beside its scene. Locks named alone stand for their scenes."""
+    names = [*map(os.fspath, sources)]
+    others = [name for name in names if not name.lower().endswith(".lock")]
+    return others or [name[: -len(".lock")] for name in names]
 
 
 def _expand(text: str) -> list[Path]:

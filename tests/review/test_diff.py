@@ -311,3 +311,14 @@ def test_real_maps_and_atlases_are_rebuilt_whole(samples, kind):
     commit()
     results = [result for result in animkit.diff(kind) if result.status != "broken"]
     assert {(result.status, result.notes) for result in results} == {("same", ())}
+
+
+def test_every_command_takes_the_locks_that_a_shell_names():
+    write_map()
+    animkit.check(".", update=True)
+    scenes, locks = ["level.toml", "walk.toml"], ["level.toml.lock", "walk.toml.lock"]
+    for names in [*scenes, *locks, "gone.toml.lock"], locks:
+        assert [result.name for result in animkit.check(*names)] == scenes
+        assert [result.name for result in animkit.diff(*names)] == scenes
+    made = animkit.reel([*scenes, *locks], "../reel", video=False, jobs=1)
+    assert (made.rendered, made.broken) == (["level", "walk"], {})
