@@ -14,6 +14,7 @@ from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from ..art.atlases.phaser import animations_file
 from ..art.masks import SIDES
 from ..errors import AnimkitError, at
 from ..paths import folded
@@ -171,7 +172,7 @@ def _named(path: Path, data: bytes) -> set[str]:
     if suffix in _ATLASES:  # Its image may lie beside it, under its own name or the atlas's.
         written = [*map(PureWindowsPath, names)]
         names |= {name.name for name in written} | {path.stem + name.suffix for name in written}
-        names.add(f"{path.stem}.png")
+        names |= {f"{path.stem}.png", animations_file(path).name}
     return names
 
 

@@ -322,3 +322,13 @@ def test_every_command_takes_the_locks_that_a_shell_names():
         assert [result.name for result in animkit.diff(*names)] == scenes
     made = animkit.reel([*scenes, *locks], "../reel", video=False, jobs=1)
     assert (made.rendered, made.broken) == (["level", "walk"], {})
+
+
+def test_the_past_of_a_phaser_atlas_has_its_animations(run):
+    run("pack", "art/hero.png", "--grid", "3x1", "--rows", "walk", "--format", "phaser", "-o", "cast.json")
+    write(
+        "cast.toml",
+        '[art.cast]\npath = "cast.json"\n[[layer]]\ntype = "image"\nart = "cast"\nanimation = "walk"\n',
+    )
+    commit()
+    assert difference("cast.toml").status == "same"
