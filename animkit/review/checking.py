@@ -1,5 +1,6 @@
 """`check`: a scene's frames against those in its lock."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -130,7 +131,7 @@ def _how_to_record(subject: _Subject) -> str:
     if _installed(subject.lock):
         return f"copy the preset with `animkit new {subject.lock.name.split('.')[0]}`, and record the copy"
     if isinstance(subject.source, Path) and subject.lock == lock_path(subject.source):
-        name = f'"{subject.name}"' if " " in subject.name else subject.name
+        name = f'"{subject.name}"' if re.search(r"[^\w./:%-]", subject.name) else subject.name
         return f"run `animkit check {name} --update`, and commit {shown(subject.lock)}"
     return f"record it with `update=True`, and commit {shown(subject.lock)}"
 

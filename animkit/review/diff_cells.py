@@ -16,7 +16,7 @@ from ..errors import AnimkitError
 from ..scene.model import Scene
 from .diff_pictures import Comparison, padded
 from .hashing import art_files, cell_hash, file_hash, file_name, scene_path
-from .lock_changes import counted, listed
+from .lock_changes import counted, listed, shown
 
 
 class ChangedCell(NamedTuple):
@@ -79,7 +79,7 @@ def changed_sheets(before: Scene, after: Scene, folders: tuple[Path, Path]) -> I
             yield from _sheet(title, _cells(before, name), _cells(after, name), guessed=False)
     for name, path in new.items():
         if path in loose and name in old and path.suffix.lower() in IMAGES:
-            yield from _guessed(name, old[name], path)
+            yield from _guessed(shown(path), old[name], path)
 
 
 def _is_plain(scene: Scene, table: ArtSpec) -> bool:

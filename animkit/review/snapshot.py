@@ -65,7 +65,7 @@ class Snapshot:
         try:
             return load(old, sheet=keys)
         except AnimkitError as error:
-            fault = str(error).replace(f"{self.folder}{os.sep}", "")
+            fault = str(error).replace(f"{self.folder}{os.sep}", "").replace(str(self.folder), str(self.top))
             if lost := [name for name in self._pointers if name.rpartition("/")[2] in fault]:
                 raise GitError(f"{lost[-1]}: {LFS_REMEDY}") from None
             raise AnimkitError(fault) from None

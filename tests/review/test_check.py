@@ -287,3 +287,8 @@ def test_an_emptied_scene_does_not_drop_out_of_its_folder():
         "level.toml": False,
         "walk.toml": False,
     }
+
+
+def test_the_command_that_records_is_quoted_for_a_shell():
+    write("walk(1).toml", SCENE)
+    assert 'animkit check "walk(1).toml" --update' in checked("walk(1).toml").summary

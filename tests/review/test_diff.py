@@ -332,3 +332,16 @@ def test_the_past_of_a_phaser_atlas_has_its_animations(run):
     )
     commit()
     assert difference("cast.toml").status == "same"
+
+
+def test_messages_name_files_from_the_working_directory(monkeypatch):
+    write_map()
+    git("rm", "-r", "--cached", "art")
+    write(".gitignore", "art")
+    commit()
+    assert difference().notes[0].endswith(f"looked in {Path.cwd()}")
+    save("tiles & trees/sheet.png", "rb")
+    monkeypatch.chdir("..")
+    assert difference("game/level.toml").causes[0].endswith(": game/tiles & trees/sheet.png changed")
+    animkit.diff("game/level.toml", output="out")
+    assert ">game/tiles &amp; trees/sheet.png" in Path("out/index.html").read_text("utf-8")
