@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -16,7 +15,7 @@ from ..scene.spec import Spec
 from ..staging import Staging
 from .finding import find_scenes
 from .hashing import record, scene_path
-from .lock import Lock, format_lock, lock_path, read_lock
+from .lock import Lock, NewerLockError, format_lock, lock_path, read_lock
 from .lock_changes import compare, counted, release, same_frames, shown, worded
 
 if TYPE_CHECKING:
@@ -141,8 +140,11 @@ def _update(subject: _Subject, scene: Scene, force: bool) -> Checked:
     if _installed(path):
         raise AnimkitError(f"{name}: is part of the installed animkit; {_how_to_record(subject)}")
     new, old = record(scene, path.parent), None
-    with suppress(AnimkitError):  # Missing or damaged: recording is the remedy for both.
+    try:
         old = read_lock(path)
+    except AnimkitError as error:  # Recording is the remedy for one that is missing or damaged.
+        if isinstance(error, NewerLockError) and not force:
+            raise
     same = old is not None and same_frames(old, new)
     # A new release alone rewrites nothing, so an upgrade makes no noise in the history.
     if old is None or old != Lock(structs.replace(new.head, animkit=old.head.animkit), new.rows):

@@ -22,6 +22,10 @@ _ROW = re.compile(rf"([0-9]{{1,7}})(?:-([0-9]{{1,7}}))? +([0-9a-f]{{{PIXEL_DIGIT
 _REMEDY = "record it again with `animkit check --update`"
 
 
+class NewerLockError(AnimkitError):
+    """Unlike a damaged lock, it is right for whoever recorded it."""
+
+
 class Row(NamedTuple):
     """One frame. `pixels` decides whether it changed, and the rest only explain why."""
 
@@ -83,18 +87,18 @@ def format_lock(lock: Lock) -> str:
 def read_lock(path: Path) -> Lock:
     with at(path):
         text = path.read_text(encoding="utf-8-sig", errors="replace")
-        if re.search(r"^<{7} ", text, re.MULTILINE):
-            raise AnimkitError(f"has a merge conflict; merge the scene and its art, then {_REMEDY}")
-        try:
-            data = tomllib.loads(text)
-            if data["version"] > VERSION:
-                raise AnimkitError(
-                    f"is a lock of version {data['version']}, too new to read; upgrade animkit"
-                )
-            head = msgspec.convert(data, Head)
-            return Lock(head, _rows(data["frames"]["hashes"], len(head.layers)))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.ValidationError):
-            raise AnimkitError(f"is damaged, or is not a lock; {_REMEDY}") from None
+    if re.search(r"^<{7} ", text, re.MULTILINE):
+        raise AnimkitError(f"{path}: has a merge conflict; merge the scene and its art, then {_REMEDY}")
+    try:
+        data = tomllib.loads(text)
+        if data["version"] > VERSION:
+            raise NewerLockError(
+                f"{path}: is a lock of version {data['version']}, too new to read; upgrade animkit"
+            )
+        head = msgspec.convert(data, Head)
+        return Lock(head, _rows(data["frames"]["hashes"], len(head.layers)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.ValidationError):
+        raise AnimkitError(f"{path}: is damaged, or is not a lock; {_REMEDY}") from None
 
 
 def _rows(text: str, layers: int) -> list[Row]:

@@ -187,7 +187,6 @@ def test_a_lock_is_the_same_from_any_folder(run, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 2", "upgrade animkit"),
         ("[frames]", "<<<<<<< HEAD\n[frames]", "merge conflict"),
         ("2-3", "3-3", "damaged"),
         ("8-9", "8-9999999", "damaged"),
@@ -292,3 +291,12 @@ def test_an_emptied_scene_does_not_drop_out_of_its_folder():
 def test_the_command_that_records_is_quoted_for_a_shell():
     write("walk(1).toml", SCENE)
     assert 'animkit check "walk(1).toml" --update' in checked("walk(1).toml").summary
+
+
+def test_a_newer_lock_is_replaced_only_by_force(run):
+    edit(LOCK, "version = 1", "version = 2")
+    for options in [], ["--update"]:
+        assert "upgrade animkit" in run("check", "walk.toml", *options, status=2).stderr
+    assert "version = 2" in LOCK.read_text()
+    run("check", "walk.toml", "--update", "--force")
+    run("check", "walk.toml")
