@@ -32,8 +32,12 @@ class Site:
         with at(self.folder):
             if self.folder.exists() and not self.folder.is_dir():
                 raise AnimkitError("is a file; name a folder for the site")
-        # A video has no place for a signature. It is ours if it stands beside our manifest.
-        had_video = bool(self.earlier.video_bytes) if self.earlier else is_ours(self.folder / MANIFEST)
+        # A video has no place for a signature. It is ours if our manifest has its size, or cannot be read.
+        had_video = (
+            has_size(self.folder / VIDEO, self.earlier.video_bytes)
+            if self.earlier
+            else is_ours(self.folder / MANIFEST)
+        )
         for name in [*_TEXTS, VIDEO] if video and not had_video else _TEXTS:
             with at(path := self.folder / name):
                 if not force and path.exists() and not is_ours(path):

@@ -306,3 +306,10 @@ def test_a_merge_refuses_gaps_and_writing_over_a_shard(run):
     assert "missing shard 1/3, 3/3;" in run("reel", "--merge", "a", "-o", "out", status=2).stderr
     reel(output="a")
     assert "is one of the shards" in run("reel", "--merge", "a", "-o", "./a", status=2).stderr
+
+
+def test_a_video_that_the_user_edited_is_not_replaced(run):
+    video = reel("scenes/still.toml", video=True).video
+    video.write_text("with a soundtrack")
+    assert "--force" in run("reel", "scenes/still.toml", "-o", "out", status=2).stderr
+    assert video.read_text() == "with a soundtrack"
