@@ -9,7 +9,7 @@ import animkit
 from .batch import notify
 
 
-def _show(result: "animkit.Checked") -> None:
+def show(result: "animkit.Checked | animkit.Difference") -> None:
     if result.status == "broken":
         click.echo(f"error: {result.summary}", err=True)
     else:
@@ -36,7 +36,7 @@ def command(
       animkit check scenes/ --update
       animkit check scenes/ -o changes/ --junit checks.xml
     """
-    results = animkit.check(*scenes, update=update, output=output, junit=junit, force=force, progress=_show)
+    results = animkit.check(*scenes, update=update, output=output, junit=junit, force=force, progress=show)
     counts = Counter(result.status for result in results)
     if len(results) > 1:
         click.echo(", ".join(f"{count} {status}" for status, count in counts.items()), err=True)

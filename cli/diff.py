@@ -7,16 +7,9 @@ import click
 
 import animkit
 
-from .batch import force_option, notify
+from .batch import force_option
+from .check import show
 from .sheet_options import sheet_options
-
-
-def _show(result: "animkit.Difference") -> None:
-    if result.status == "broken":
-        click.echo(f"error: {result.summary}", err=True)
-    else:
-        click.echo(result)
-    notify(result.name, result.notes)
 
 
 @click.command("diff", short_help="Show what changed since a git revision.")
@@ -41,7 +34,7 @@ def command(scenes: tuple[str, ...], output: str | None, exit_code: bool, **opti
       animkit diff scenes/ --against main -o changes/
       animkit diff hero.png --grid 8x1 -o changes/
     """
-    results = animkit.diff(*scenes, output=output, progress=_show, **options)
+    results = animkit.diff(*scenes, output=output, progress=show, **options)
     if output:
         click.echo(f"wrote {Path(output, 'index.html')}", err=True)
     statuses = {result.status for result in results}

@@ -77,7 +77,7 @@ def check(
         if output is not None:
             from .diff_report import Report
 
-            report = Report(Path(output), staging)
+            report = Report(output, staging)
         for subject in subjects:
             start = time.perf_counter()
             try:

@@ -14,15 +14,17 @@ from urllib.parse import quote
 import numpy as np
 
 from ..clip import Clip
-from ..errors import AnimkitError, at
+from ..errors import at
 from ..options import Output
 from ..output import png
 from ..output.writing import write
+from ..paths import PathLike
 from ..pipeline import clip
 from ..scene.model import Scene
 from ..staging import SIGNATURE, Staging
 from .diff_cells import ChangedSheet
 from .diff_pictures import Comparison, Overlay
+from .folders import output_folder
 from .lock_changes import Change
 from .markup import markdown_text, page
 
@@ -61,11 +63,8 @@ class Exhibit(NamedTuple):
 
 
 class Report:
-    def __init__(self, folder: Path, staging: Staging) -> None:
-        with at(folder):
-            if folder.exists() and not folder.is_dir():
-                raise AnimkitError("is a file; name a folder for the report")
-        self._folder, self._staging = folder, staging
+    def __init__(self, output: PathLike, staging: Staging) -> None:
+        self._folder, self._staging = output_folder(output), staging
         self._exhibits: dict[str, Exhibit] = {}
         self._slugs: dict[str, str] = {}
         self._written: set[Path] = set()

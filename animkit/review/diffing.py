@@ -60,7 +60,7 @@ def diff(
         Staging(force=force) as staging,
     ):
         past = _Past(against, Path(scratch))
-        report = None if output is None else Report(Path(output), staging)
+        report = None if output is None else Report(output, staging)
         present, gone = _sources(scenes, past)
         for path in [*present, *gone]:
             keys = {} if path.suffix.lower() == ".toml" else sheet or {}

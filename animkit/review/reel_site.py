@@ -1,6 +1,5 @@
 """A reel's folder: what an earlier run left there, and replacing it in one step."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from msgspec import structs
 from ..errors import AnimkitError, at
 from ..paths import PathLike
 from ..staging import SIGNATURE, Staging, is_ours
+from .folders import output_folder
 from .markup import markdown_text, page
 from .reel_manifest import MANIFEST, Manifest, Media, has_size, read_manifest
 
@@ -22,16 +22,11 @@ _TEXTS = PAGE, SUMMARY, MANIFEST
 class Site:
     def __init__(self, output: PathLike, *, video: bool, force: bool) -> None:
         """Refuses somebody else's files now, and not after a long render."""
-        if not os.fspath(output).strip() or "\0" in os.fspath(output):
-            raise AnimkitError('the output is not a folder\'s name; name one such as "reel"')
-        self.folder = Path(os.path.expanduser(output))  # forgives an unknown "~name"
+        self.folder = output_folder(output)
         self.earlier: Manifest | None = None
         self._staged: dict[Path, Path] = {}
         with suppress(AnimkitError):
             self.earlier = read_manifest(self.folder)
-        with at(self.folder):
-            if self.folder.exists() and not self.folder.is_dir():
-                raise AnimkitError("is a file; name a folder for the site")
         # A video has no place for a signature. It is ours if our manifest has its size, or cannot be read.
         had_video = (
             has_size(self.folder / VIDEO, self.earlier.video_bytes)

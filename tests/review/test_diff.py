@@ -345,3 +345,10 @@ def test_messages_name_files_from_the_working_directory(monkeypatch):
     assert difference("game/level.toml").causes[0].endswith(": game/tiles & trees/sheet.png changed")
     animkit.diff("game/level.toml", output="out")
     assert ">game/tiles &amp; trees/sheet.png" in Path("out/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", ["check", "diff", "reel"])
+def test_a_blank_output_is_refused(run, command):
+    files = state()
+    assert "not a folder's name" in run(command, "walk.toml", "-o", "", status=2).stderr
+    assert state() == files
