@@ -37,7 +37,7 @@ def find_scenes(sources: PathLike | Iterable[PathLike]) -> list[Path]:
 
 def without_locks(sources: Iterable[PathLike]) -> list[str]:
     """A shell's `scenes/*` names each lock beside its scene. Locks named alone stand for their scenes."""
-    names = [*map(os.fspath, sources)]
+    names = [os.fspath(source) for source in sources]
     others = [name for name in names if not name.lower().endswith(".lock")]
     return others or [name[: -len(".lock")] for name in names]
 
