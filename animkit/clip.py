@@ -31,6 +31,8 @@ class Clip(NamedTuple):
     """The user asked for only some of the frames."""
     solo: bool = False
     """It cannot be played by several workers at once."""
+    gradual: bool = False
+    """It fades, or glides by parts of a pixel, so it changes by less than a coarse codec notices."""
 
     def frames(self) -> Iterator[Pixels]:
         return self.draw(number / self.fps for number in self.numbers)

@@ -93,8 +93,11 @@ def choose(container: Container, clip: Clip, quality: str) -> Codec:
     codec = (container.alpha if clip.transparent else container.opaque)[quality]
     if codec is not _STEADY:
         return codec
-    if (
-        clip.scale > 1
-    ):  # Large pixels move in jumps, which need a wide search and which B-frames predict badly.
-        return _ENLARGED
-    return _LARGE if clip.size[0] * clip.size[1] > 600_000 else _STEADY
+    if clip.scale > 1:  # Large pixels move in jumps, which need a wide search and defeat B-frames.
+        codec = _ENLARGED
+    elif clip.size[0] * clip.size[1] > 600_000:
+        codec = _LARGE
+    if clip.gradual:  # Weighted prediction halves the bits of a fade, which pays for a finer quantiser.
+        assert codec.coarseness
+        return codec._replace(arguments=f"{codec.arguments}:weightp=1", coarseness=codec.coarseness - 4)
+    return codec

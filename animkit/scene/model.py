@@ -258,5 +258,10 @@ class Scene(Struct, frozen=True, eq=False, kw_only=True):
     def seconds(self) -> Fraction:
         return self.frame_count / self.fps
 
+    @property
+    def fades(self) -> bool:
+        effects = (effect for rule in self.rules for effect in rule.effects)
+        return any(isinstance(effect, Washing) and effect.style != "flash" for effect in effects)
+
     def __repr__(self) -> str:
         return f"<Scene {self.name}: {self.size[0]}x{self.size[1]}, {self.frame_count} frames>"

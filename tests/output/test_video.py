@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pictures import picture
 
+import animkit
 from animkit import AnimkitError
 
 BARS = picture("wycgmrbk").repeat(16, 0).repeat(16, 1)
@@ -132,3 +133,12 @@ def test_a_file_without_sound_is_refused(save):
     Path("song.mp3").write_text("not sound")
     with pytest.raises(AnimkitError, match=r"audio: song\.mp3: holds no sound"):
         save([BARS], "a.mp4", audio="song.mp3")
+
+
+def test_a_fade_keeps_its_detail(watch, tmp_path):
+    scene = animkit.load(
+        "flipbook", seconds=2, fps=30, set={"event": [{"at": "0s", "fade": {"duration": "2s"}}]}
+    )
+    animkit.render(scene, tmp_path / "a.mp4")
+    error = watch(tmp_path / "a.mp4").frames[45].astype(int) - animkit.frame(scene, 45)
+    assert np.abs(error[..., :3]).mean() < 1.65  # 1.4, and 1.9 at the usual settings.
