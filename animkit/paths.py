@@ -37,7 +37,7 @@ def find(name: PathLike, folder: Path = Path()) -> Path:
         if len(same) > 1:
             raise AnimkitError(f"{text}: could be {' or '.join(same)}; match the letter case of one")
         if not same:
-            hint = suggest(part, beside)
+            hint = suggest(part, (entry for entry in beside if entry != f"{part}.lock"))
             remedy = hint if hint.endswith("?") else f"looked in {found.resolve()}"
             raise AnimkitError(f"{text}: no such file; {remedy}")
         found /= same[0]

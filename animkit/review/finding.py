@@ -74,10 +74,19 @@ def _fitting(pattern: str) -> list[Path]:
 
 
 def _scenes_in(folder: Path) -> list[Path]:
-    return sorted(filter(_is_scene, _tomls(folder)), key=lambda path: list(map(natural, path.parts)))
+    """Its scene files, and any art that has a lock."""
+    found = set()
+    for path in _files(folder):
+        if path.suffix.lower() == ".toml" and _is_scene(path):
+            found.add(path)
+        elif path.suffix == ".lock" and is_ours(path):
+            art = path.with_suffix("")
+            if art.is_file() or _NUMBERED.search(art.name):
+                found.add(art)
+    return sorted(found, key=lambda path: list(map(natural, path.parts)))
 
 
-def _tomls(top: Path) -> Iterator[Path]:
+def _files(top: Path) -> Iterator[Path]:
     """All but hidden files and installed packages, which hold our own presets among much else."""
 
     def refuse(error: OSError) -> None:
@@ -87,7 +96,7 @@ def _tomls(top: Path) -> Iterator[Path]:
         below[:] = [
             name for name in below if name[0] != "." and name not in ("node_modules", "site-packages")
         ]
-        yield from (Path(folder, name) for name in names if name[0] != "." and name.lower().endswith(".toml"))
+        yield from (Path(folder, name) for name in names if name[0] != ".")
 
 
 def _is_scene(path: Path) -> bool:

@@ -300,3 +300,15 @@ def test_a_newer_lock_is_replaced_only_by_force(run):
     assert "version = 2" in LOCK.read_text()
     run("check", "walk.toml", "--update", "--force")
     run("check", "walk.toml")
+
+
+def test_a_folder_takes_in_the_art_that_has_a_lock(run):
+    save("coin.png", "rg")
+    run("check", "coin.png", "--update")
+    save("coin.png", "rb")
+    assert "coin.png: " in run("check", ".", status=1).stdout
+
+
+def test_a_missing_scene_is_not_taken_for_its_lock(run):
+    Path("walk.toml").unlink()
+    assert "walk.toml.lock" not in run("render", "walk.toml", "-o", "a.gif", status=2).stderr
