@@ -108,6 +108,7 @@ def clip(scene: model.Scene, frames: Frames = None, progress: Callable[[float], 
         solo=any(cell.streamed for cell in scene.cells)
         or any(isinstance(layer.content, model.Custom) for layer in scene.layers),
         partial=len(numbers) < scene.frame_count,
+        gradual=scene.grain > 1 or scene.fades,
     )
 
 
@@ -147,9 +148,12 @@ def render(
     scene, stills = load(scene), FORMATS[".png"].options
     formats = {**FORMATS, ".json": Format(_write_sheet, stills)}
     # A scene that is set up for an animation can still be looked at as pictures.
-    looking = all(os.fspath(output).lower().endswith((".png", "/", "\\")) for output in outputs)
+    looking = all(
+        os.fspath(out).lower().endswith((".png", "/", "\\")) or os.path.isdir(out) for out in outputs
+    )
     own = structs.asdict(scene.spec.output)
-    skipped = [key for key, value in own.items() if looking and value is not None and key not in stills]
+    usable = stills if own["palette"] or options.get("palette") else stills - {"dither"}
+    skipped = [key for key, value in own.items() if looking and value is not None and key not in usable]
     played, settings = clip(scene, frames, progress), output_options(scene, options, skipped)
     written = write(played, outputs, settings, inputs=scene.files, jobs=jobs, force=force, formats=formats)
     notes = [f"output.{key} does not apply to PNG" for key in skipped]

@@ -81,7 +81,8 @@ class Staging:
                 raise AnimkitError("is not a plain file; choose another output name")
             staged = self._staged(target := _followed(destination))
             if (key := folded(staged)) in self._targets:
-                raise AnimkitError(f"collides with {self._targets[key]}; give each output its own name")
+                other = "another output" if self._targets[key] == target else self._targets[key]
+                raise AnimkitError(f"collides with {other}; give each output its own name")
         self._targets[key] = target
         if named:
             self._named.add(target)
@@ -109,10 +110,14 @@ class Staging:
         return os.path.join(self._folders[parent], name)
 
     def _commit(self) -> None:
-        for target in () if self._force else self._targets.values():
-            ours = target in self._named or not os.path.exists(target) or is_ours(Path(target))
-            if not ours and not filecmp.cmp(self._staged(target), target, shallow=False):
+        for target in filter(os.path.exists, self._targets.values()):
+            if os.path.isdir(target):
+                raise AnimkitError(f"{target}: is also another output's folder; give each its own name")
+            replaceable = self._force or target in self._named or is_ours(Path(target))
+            if not replaceable and not filecmp.cmp(self._staged(target), target, shallow=False):
                 raise AnimkitError(f"{target}: exists and was not made by animkit; move it, or pass --force")
+            with suppress(OSError):  # Some file systems have no permissions.
+                shutil.copymode(target, self._staged(target))
         with _uninterrupted():
             for stale in self._stale:
                 with at(stale):

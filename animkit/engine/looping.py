@@ -106,7 +106,7 @@ class _Fitter:
             layers=tuple(map(self._layer, scene.layers)),
             rules=(*map(self._rebirth, passing), *map(self._rule, scene.rules)),
         )
-        return fitted, [*World(fitted).cycles, *self.cycles]
+        return fitted, [cycle for cycle in (*World(fitted).cycles, *self.cycles) if len(cycle.laps)]
 
     def _period(self, name: str, what: str, period: int, *, up: bool = False) -> int:
         laps = max(1, nearest(Fraction(self.length, period)))

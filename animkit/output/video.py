@@ -25,7 +25,7 @@ _AUDIO_RATES = 24_000, 160_000  # The least and the usual bits a second.
 def stage(job: Job) -> list[Path]:
     if audio := job.settings.audio:
         with at(f"audio: {audio}: holds no sound that can be read; use WAV, MP3, Ogg, FLAC or M4A"):
-            ffmpeg.run(["-i", ffmpeg.url(audio), "-map", "0:a:0", "-t", "0.1", "-f", "null", "-"])
+            ffmpeg.run(["-i", ffmpeg.url(audio), "-vn", "-sn", "-t", "0.1", "-f", "null", "-"])
     return one_file(job)
 
 

@@ -196,3 +196,30 @@ def test_python_takes_its_own_numbers_back():
     scene = animkit.load("parallax", fps="25/3", seconds=1)
     again = animkit.load(scene, fps=scene.fps, seconds=scene.seconds, seed=np.int64(3), size=np.array([8, 6]))
     assert (again.fps, again.frame_count, again.seed, again.size) == (scene.fps, 8, 3, (8, 6))
+
+
+def test_opaque_art_makes_an_opaque_clip(run):
+    save("a.png", "rg gb")
+    assert "alpha" not in run("render", "a.png", "-o", "a.mp4").stderr
+    run("render", "a.png", "--size", "4x2", "-o", "b.png")
+    assert spell(read("b.png")) == ".rg. .gb."
+
+
+def test_a_scene_that_is_set_up_for_a_gif_can_be_looked_at(run):
+    Path("a.toml").write_text('size = [2, 1]\nbackground = "red"\noutput = { dither = "ordered", plays = 2 }')
+    Path("frames").mkdir()
+    run("render", "a.toml", "--frame", 0, "-o", "frames")
+    assert spell(read("frames/frame_0000.png")) == "rr"
+
+
+def test_a_name_used_for_a_file_and_a_folder_replaces_nothing(run):
+    Path("keep.gif").write_text("earlier")
+    run("render", "roids", "--frame", 0, "-o", "keep.gif", "-o", "x.gif", "-o", "x.gif/", status=2)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("keep.gif", "earlier")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+def test_a_private_file_stays_private(run):
+    Path("a.gif").touch(0o600)
+    run("render", "roids", "--frame", 0, "-o", "a.gif")
+    assert Path("a.gif").stat().st_mode & 0o777 == 0o600

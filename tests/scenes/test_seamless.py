@@ -110,3 +110,9 @@ def test_with_no_length_it_picks_one_that_needs_little_change(run):
 def test_what_cannot_loop_is_refused_by_name(scene, text, reason):
     with pytest.raises(animkit.AnimkitError, match=f'scene.toml: seamless: "s" cannot loop: .*{reason}'):
         scene(f"size = [60, 40]\nseconds = 9\ntick = '10hz'\nseamless = true\n{text}")
+
+
+def test_an_empty_moving_starfield_has_nothing_to_fit():
+    stars = animkit.StarsLayer(count=0, twinkle=50, velocity=(5, 0))
+    scene = animkit.load(animkit.Spec(size=(8, 8), layer=[stars]), seamless=True, seconds=1)
+    assert scene.notes == ("seamless: loops in 1 s",)
