@@ -20,7 +20,7 @@ from .indexing import Indices, indexed
 from .job import Job, Made, scaled_size
 from .patches import Clock, Patch, patches
 
-_LEVELS = {"draft": None, "standard": 6, "lossless": 6, "best": 9}
+_LEVELS = {"draft": None, "standard": 4, "lossless": 4, "best": 9}
 
 
 def _clock(fps: Fraction) -> Clock:
