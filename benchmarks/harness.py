@@ -1,6 +1,7 @@
 """Timing whole processes, and printing the results as Markdown."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -23,6 +24,24 @@ def timed(command, *, cwd=None, before=None, runs=RUNS):
         if done.returncode:
             sys.exit(f"{command} failed:\n{done.stderr.decode(errors='replace')}")
     return best
+
+
+def race(commands, *, cwd=Path()):
+    """The best seconds of each command, by the folder that it writes to, which is emptied before each run.
+
+    They take turns, because a shared machine's speed drifts.
+    """
+    best = dict.fromkeys(commands, float("inf"))
+    for _ in range(RUNS):
+        for name, command in commands.items():
+            shutil.rmtree(cwd / name, ignore_errors=True)
+            (cwd / name).mkdir()
+            best[name] = min(best[name], timed(command, cwd=cwd, runs=1))
+    return best
+
+
+def folder_bytes(folder):
+    return sum(path.stat().st_size for path in Path(folder).iterdir())
 
 
 def verdict(met):

@@ -4,13 +4,12 @@
 """
 
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import chdir
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -19,25 +18,22 @@ from PIL import Image
 
 import animkit
 from benchmarks import peer, workloads
-from benchmarks.harness import ANIMKIT, SAMPLES, table, timed, verdict
+from benchmarks.harness import ANIMKIT, SAMPLES, folder_bytes, race, table, verdict
 
-OUTPUTS = {"gif": "out/a.gif", "png": "out/%04d.png", "mp4": "out/a.mp4"}
-JOBS = (*OUTPUTS, "frames", "usual")
+OUTPUTS = {"gif": "a.gif", "png": "%04d.png", "mp4": "a.mp4"}
+JOBS = (*OUTPUTS, "frames")
+LIBRARIES = {"imageio": "Pillow + imageio", "moviepy": "MoviePy"}
 HERE = Path(__file__).parent
 PEER = [sys.executable, HERE / "peer.py"]
 EVERY = 7
 """Quality is measured on every seventh frame."""
 
 
-def empty():
-    shutil.rmtree("out", ignore_errors=True)
-    Path("out").mkdir()
-
-
 def decoded(path, shape):
     if path.endswith(".png"):  # ffmpeg's frame count restarts where indexed and RGB files alternate.
         return [
-            np.asarray(Image.open(file).convert("RGB")) for file in sorted(Path("out").iterdir())[::EVERY]
+            np.asarray(Image.open(file).convert("RGB"))
+            for file in sorted(Path(path).parent.iterdir())[::EVERY]
         ]
     select = f"{'fps=30,' * path.endswith('.gif')}select=not(mod(n\\,{EVERY}))"
     raw = "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgb24 -"
@@ -53,71 +49,64 @@ def psnr(path, truth):
     return 10 * np.log10(255**2 / error) if error else np.inf
 
 
-def measure(command, output, truth, **options):
-    seconds = timed(command, before=empty, **options)
-    return seconds, sum(path.stat().st_size for path in Path("out").iterdir()), psnr(output, truth)
+def render(job):
+    return [*ANIMKIT, "render", "scene.toml", "-o", f"ours/{OUTPUTS[job]}"]
 
 
 def decibels(value):
     return "exact" if value == np.inf else f"{value:.1f} dB"
 
 
+def speeds(time, other):
+    return f"{time:.2f} s", f"{other:.2f} s", f"**{other / time:.2f}×**"
+
+
 def file_rows(name, job, ours, theirs):
     """`ours` and `theirs` are the frames that each side draws."""
     output = OUTPUTS[job]
-    time, size, quality = measure([*ANIMKIT, "render", "scene.toml", "-o", output], output, ours)
     peers = {
-        "gif": [("gif", "GIF", 3, 1)],
-        "png": [("png", "PNG", 2 if name == "roids" else 4, 1.1)],
-        "mp4": [("mp4", "MP4", 2, 1.5), ("tuned", "MP4, tuned peer", 1.25, 1.4)],
-    }
-    for format, title, target, room in peers[job]:
-        other, other_size, other_quality = measure([*PEER, format, output, get_ffmpeg_exe()], output, theirs)
+        "gif": {"gif": ("GIF", 3, 1)},
+        "png": {"png": ("PNG", 2 if name == "roids" else 4, 1.1)},
+        "mp4": {"mp4": ("MP4", 2, 1.5), "tuned": ("MP4, tuned", 1.25, 1.4)},
+    }[job]
+    commands = {format: [*PEER, format, f"{format}/{output}", get_ffmpeg_exe()] for format in peers}
+    times = race({"ours": render(job), **commands})
+    quality = psnr(f"ours/{output}", ours)
+    for format, (title, target, room) in peers.items():
+        size, other_quality = folder_bytes("ours") / folder_bytes(format), psnr(f"{format}/{output}", theirs)
         good = quality >= other_quality - 0.3 or format == "tuned"
-        met = other / time >= target and size / other_size <= room and good
-        figures = f"{time:.2f} s", f"{other:.2f} s", f"**{other / time:.2f}×**", f"{size / other_size:.2f}×"
+        met = times[format] / times["ours"] >= target and size <= room and good
+        figures = *speeds(times["ours"], times[format]), f"{size:.2f}×"
         yield (
             name,
             title,
             *figures,
             f"{decibels(quality)}, {decibels(other_quality)}",
-            f"{target}×",
-            verdict(met),
+            f"{target}× {verdict(met)}",
         )
 
 
 def frames_row(name, difference):
-    time = timed([sys.executable, "-c", "import animkit\nfor _ in animkit.frames('scene.toml'): pass"])
-    other = timed([*PEER, "frames"])
-    same = f"within {difference} levels" if difference else "same pixels"
-    return (
-        name,
-        "Frames",
-        f"{time:.2f} s",
-        f"{other:.2f} s",
-        f"**{other / time:.2f}×**",
-        "",
-        same,
-        "1×",
-        verdict(other >= time),
-    )
+    ours = [sys.executable, "-c", "import animkit\nfor _ in animkit.frames('scene.toml'): pass"]
+    time, other = race({"ours": ours, "peer": [*PEER, "frames"]}).values()
+    same = f"differ by up to {difference}" if difference else "same pixels"
+    return name, "Frames", *speeds(time, other), "", same, f"1× {verdict(other >= time)}"
 
 
-def usual_rows(name, truth):
-    for job, output in OUTPUTS.items():
-        time, size, _ = measure([*ANIMKIT, "render", "scene.toml", "-o", output], output, truth)
-        for library, title in ("imageio", "Pillow + imageio"), ("moviepy", "MoviePy"):
-            if find_spec(library):
-                command = [sys.executable, HERE / "usual.py", library, output]
-                other = timed(command, before=empty, runs=1)
-                other_size = sum(path.stat().st_size for path in Path("out").iterdir())
-                figures = (
-                    f"{time:.2f} s",
-                    f"{other:.2f} s",
-                    f"**{other / time:.2f}×**",
-                    f"{size / other_size:.2f}×",
-                )
-                yield name, f"{job.upper()}, against {title}", *figures, "", "", ""
+def usual_rows():
+    for name, job in product(("roids", "parallax"), OUTPUTS):
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            workloads.write(workloads.workload(name, workloads.our_art()), Path())
+            usual = {
+                each: [sys.executable, HERE / "usual.py", each, f"{each}/{OUTPUTS[job]}"]
+                for each in LIBRARIES
+            }
+            times = race({"ours": render(job), **usual})
+            figures = (
+                f"**{times[each] / times['ours']:.1f}×**, {folder_bytes('ours') / folder_bytes(each):.2f}×"
+                for each in LIBRARIES
+            )
+            yield name, job.upper(), *figures
 
 
 def rows(art, names, jobs):
@@ -133,10 +122,8 @@ def rows(art, names, jobs):
             for job in jobs:
                 if job in OUTPUTS:
                     yield from file_rows(name, job, ours, theirs)
-                elif job == "frames":
+                else:
                     yield frames_row(name, difference)
-                elif name in ("roids", "parallax"):
-                    yield from usual_rows(name, ours)
 
 
 def main(arguments=()):
@@ -147,9 +134,15 @@ def main(arguments=()):
         "ours": ("the presets' art", workloads.our_art),
         "samples": ("other people's art", workloads.sample_art),
     }
-    header = ["Workload", "Job", "animkit", "Peer", "Speed", "Size", "PSNR: ours, peer's", "Target", ""]
+    header = ["Workload", "Job", "animkit", "Peer", "Speed", "Size", "PSNR: ours, peer's", "Target"]
     for title, art in (arts[name] for name in chosen(list(arts)) if SAMPLES or name == "ours"):
         table(f"Rendering, with {title}", header, rows(art(), chosen(workloads.NAMES), chosen(JOBS)))
+    if not arguments and all(map(find_spec, LIBRARIES)):
+        table(
+            "Against the usual tools: our speed, and our size",
+            ["Workload", "Job", *LIBRARIES.values()],
+            usual_rows(),
+        )
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from benchmarks.harness import ANIMKIT, table, timed, verdict
+from benchmarks.harness import ANIMKIT, folder_bytes, race, table, verdict
 
 FILES, COLUMNS, ROWS = 200, 4, 2
 CELLS = 64, 160
@@ -47,15 +47,6 @@ def pictures(folder):
     return sorted(found)
 
 
-def measure(command, out):
-    def empty():
-        shutil.rmtree(out, ignore_errors=True)
-        out.mkdir()
-
-    seconds = timed(command, cwd=out.parent, before=empty)
-    return seconds, sum(path.stat().st_size for path in out.iterdir()), pictures(out)
-
-
 def rows(folder, cell):
     for number in range(FILES):
         image = sheet(number, cell)
@@ -63,10 +54,14 @@ def rows(folder, cell):
             image.save(folder / f"sheet{number}.{suffix}")
     for title, suffix, ours, theirs in JOBS:
         files = [f"sheet{number}.{suffix}" for number in range(FILES)]
-        our_time, our_size, our_pixels = measure([*ANIMKIT, *ours, *files, "-o", "out/"], folder / "out")
-        time, size, pixels = measure(["mogrify", "-path", "out", *theirs, *files], folder / "out")
-        speed, same = time / our_time, our_pixels == pixels
-        figures = f"{our_time:.2f} s", f"{time:.2f} s", f"{speed:.1f}×", f"{our_size / size:.2f}×"
+        commands = {
+            "ours": [*ANIMKIT, *ours, *files, "-o", "ours/"],
+            "theirs": ["mogrify", "-path", "theirs", *theirs, *files],
+        }
+        our_time, time = race(commands, cwd=folder).values()
+        size = folder_bytes(folder / "ours") / folder_bytes(folder / "theirs")
+        speed, same = time / our_time, pictures(folder / "ours") == pictures(folder / "theirs")
+        figures = f"{our_time:.2f} s", f"{time:.2f} s", f"{speed:.1f}×", f"{size:.2f}×"
         yield title, *figures, "same" if same else "**differ**", verdict(speed >= 2 and same)
 
 
