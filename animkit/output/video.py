@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ..clip import Clip
 from ..errors import AnimkitError, at
-from ..pixels import as_words, enlarged
+from ..pixels import OPAQUE, Pixels, as_words, enlarged
 from ..workers import cpu_count
 from . import ffmpeg, yuv
 from .codecs import MOV, MP4, WEBM, Codec, Container, choose
 from .job import Job, Made, one_file, scaled_size
-from .settings import matted
+from .settings import matted, retouched
 
 _BT709 = ["-color_primaries", "bt709", "-color_trc", "bt709"]
 _LIMITED = ["-colorspace", "bt709", "-color_range", "tv"]
@@ -37,10 +38,22 @@ def stage_webm(job: Job) -> list[Path]:
     return stage(job)
 
 
+def _on_black(job: Job) -> Clip:
+    """A clip that may be transparent often is not, as with opaque art, so the pixels decide the note."""
+
+    def noted(pixels: Pixels) -> Pixels:
+        if as_words(pixels).min() < OPAQUE:
+            job.note(
+                "this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov"
+            )
+        return pixels
+
+    return matted(retouched(job.clip, noted, transparent=True), (0, 0, 0, 255))
+
+
 def _write(container: Container, job: Job) -> Made:
     if job.clip.transparent and not container.alpha:
-        job.note("this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov")
-        job = job._replace(clip=matted(job.clip, (0, 0, 0, 255)))
+        job = job._replace(clip=_on_black(job))
     codec = choose(container, job.clip, job.settings.quality)
     if codec.note:
         job.note(codec.note)

@@ -50,13 +50,9 @@ def direct_tables(
         start + (view - side) // 2
         for start, side, view in zip(before, size, top.get("size", size), strict=False)
     ]
-    view = tuple(top.get("size", size))
-    solid = all(
-        c.size == view == tuple(size) and not c.streamed and c.pixels[..., 3].min() == 255 for c in cells
-    )
     return {
         "size": size,
-        "background": "black" if solid else "transparent",
+        "background": "transparent",
         "seconds": f"{sum(times)}s",
         "fps": str(_rate(times)),
         "art": {"art": table},

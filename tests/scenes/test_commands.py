@@ -203,6 +203,8 @@ def test_opaque_art_makes_an_opaque_clip(run):
     assert "alpha" not in run("render", "a.png", "-o", "a.mp4").stderr
     run("render", "a.png", "--size", "4x2", "-o", "b.png")
     assert spell(read("b.png")) == ".rg. .gb."
+    run("render", "a.png", "--set", "layer.0.opacity=0.2", "-o", "c.png")
+    assert read("c.png")[0, 0].tolist() == [255, 0, 0, 51]
 
 
 def test_a_scene_that_is_set_up_for_a_gif_can_be_looked_at(run):
