@@ -1,6 +1,7 @@
 """A `Spec` to a `Scene`."""
 
 from fractions import Fraction
+from itertools import accumulate
 from math import ceil
 from pathlib import Path
 
@@ -32,6 +33,10 @@ def resolve(spec: Spec, name: str, file: Path | None, loader: Loader | None = No
         limits.check_frame(spec.size[0] * spec.scale, spec.size[1] * spec.scale)
     with at("layer"):
         limits.LAYERS.check(len(spec.layer))
+    totals = accumulate(table.count if isinstance(table, StarsLayer) else 0 for table in spec.layer)
+    for index, stars in enumerate(totals):
+        with at(f"layer[{index}]: count"):
+            limits.STARS.check(stars)
     with at("background"):
         background = parse_color(spec.background)
     cast, folder = Cast(spec), Path(spec.folder)
@@ -46,7 +51,6 @@ def resolve(spec: Spec, name: str, file: Path | None, loader: Loader | None = No
                 layers.append(layer)
             kinds.append(resolve_kind(role, cast, library, spec.size, reel))
     with at("count"):
-        limits.STARS.check(sum(table.count for table in spec.layer if isinstance(table, StarsLayer)))
         limits.ACTORS.check(sum(kind.count.high for kind in kinds[len(layers) + 1 :]))
     with at(CAMERA):
         following = _following(spec.camera, cast, layers)

@@ -59,7 +59,11 @@ SPRITE = '[[layer]]\ntype = "sprites"\n[[layer.sprite]]\nname = "hero"\n'
         ("seconds = 33334", "seconds: 1,000,020 frames is over the limit"),
         ("seconds = 400000\nfps = 1", "seconds: 12,000,000 ticks is over the limit"),
         ("seconds = 0", "seconds: 0.0 is less than a frame"),
-        ('[[layer]]\ntype = "stars"\ncount = 500001\n' * 2, "count: 1,000,002 stars is over the limit"),
+        ('[[layer]]\ntype = "stars"\ncount = 1000001', "layer[0]: count: 1,000,001 stars is over the limit"),
+        (
+            '[[layer]]\ntype = "stars"\ncount = 500001\n' * 2,
+            "layer[1]: count: 1,000,002 stars is over the limit",
+        ),
         (
             SPRITE + "count = 600000\n[[layer.sprite]]\ncount = 600000",
             "count: 1,200,000 live actors is over the limit",
