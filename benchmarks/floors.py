@@ -39,7 +39,8 @@ def row(name, art):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         workloads.write(workloads.workload(name, art), Path())
         scene = animkit.load("scene.toml")
-        _, drawing = costs(lambda: sum(1 for _ in animkit.frames(animkit.load(scene, scale=1))))
+        unscaled = animkit.load(scene, scale=1)
+        _, drawing = costs(lambda: sum(1 for _ in animkit.frames(unscaled)))
         files = (
             costs(lambda out=out: animkit.render(scene, out, jobs=1)) for out in ("a.gif", "a/", "a.mp4")
         )
