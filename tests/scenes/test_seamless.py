@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 import animkit
+from animkit import Spec, Sprite, SpritesLayer, TextLayer
 
 
 def assert_loops(scene):
@@ -116,3 +117,15 @@ def test_an_empty_moving_starfield_has_nothing_to_fit():
     stars = animkit.StarsLayer(count=0, twinkle=50, velocity=(5, 0))
     scene = animkit.load(animkit.Spec(size=(8, 8), layer=[stars]), seamless=True, seconds=1)
     assert scene.notes == ("seamless: loops in 1 s",)
+
+
+@pytest.mark.parametrize(
+    ("layer", "remedy"),
+    [
+        (TextLayer(text="a", velocity=(1, 0)), "looping keyframes"),
+        (SpritesLayer(sprite=[Sprite(size=1, edge="remove")]), "a speed that takes them out"),
+    ],
+)
+def test_the_remedy_suits_the_layer(layer, remedy):
+    with pytest.raises(animkit.AnimkitError, match=remedy):
+        animkit.load(Spec(size=(8, 8), layer=[layer]), seamless=True, seconds=20)
