@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-SECTIONS = "rendering", "floors", "scaling", "formats", "tools", "packing", "importing", "checking", "reels"
+SECTIONS = (
+    "rendering",
+    "floors",
+    "scaling",
+    "formats",
+    "tools",
+    "packing",
+    "importing",
+    "checking",
+    "reels",
+    "calls",
+)
 
 for section in sys.argv[1:] or SECTIONS:
     if section not in SECTIONS:
