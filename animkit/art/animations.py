@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from animkit.art.sheet import cuts
+from animkit.core.sequences import Repeated
 from animkit.core.units import parse_duration
 from animkit.errors import AnimkitError, at
 
@@ -17,21 +18,21 @@ def timed(animation: Animation, frame_time: str | list[str], tick: Fraction) -> 
     """The animation with the times of a `frame_time` key: one for all its frames, or one for each."""
     count = len(animation.frames)
     with at("frame_time"):
-        if isinstance(frame_time, str):
-            times = (parse_duration(frame_time, tick),) * count
-        else:
-            times = tuple(parse_duration(text, tick) for text in frame_time)
-        if len(times) != count:
+        texts = [frame_time] if isinstance(frame_time, str) else frame_time
+        times: Sequence[Fraction] = tuple(parse_duration(text, tick) for text in texts)
+        if isinstance(frame_time, list) and len(times) != count:
             raise AnimkitError(f"{len(times)} times for {count} frames; give one for each, or one for all")
         if not all(times):
             raise AnimkitError("must be longer than 0")
+    if len(times) != count:
+        times = Repeated(count, times[0]) if isinstance(animation.times, Repeated) else (times[0],) * count
     return animation._replace(times=times, sound=None)
 
 
 def after(first: Art, second: Art) -> Art:
     """The second art, with the cells of the first in front of its own."""
-    start = len(first.cells)
-    return remapped(second, first.cells + second.cells, [[start + n] for n in range(len(second.cells))])
+    start, cells = len(first.cells), (*first.cells, *second.cells)
+    return remapped(second, cells, [[start + n] for n in range(len(second.cells))])
 
 
 def joined(arts: list[Art], tick: Fraction) -> Art:
@@ -59,6 +60,8 @@ def playing(frames: Sequence[int], timing: Animation, loop: bool = True) -> Anim
     """Some cells, each for as long as another animation shows it."""
     if not timing.times:
         return Animation(tuple(frames), None, loop)
+    if isinstance(timing.times, Repeated):
+        return Animation(tuple(frames), Repeated(len(frames), timing.times[0]), loop)
     times = dict(zip(timing.frames, timing.times, strict=True))
     return Animation(tuple(frames), tuple(times.get(frame, timing.times[0]) for frame in frames), loop)
 

@@ -11,6 +11,7 @@ from msgspec import structs
 from animkit import limits
 from animkit.art.sheet import cuts
 from animkit.art.sheet.masks import SIDES
+from animkit.core.cell import held_bytes
 from animkit.core.units import DEFAULT_TICK
 from animkit.errors import AnimkitError, at, suggest
 from animkit.system.paths import exists
@@ -90,7 +91,7 @@ class Loader:
         return recolored(art, recolor, self._folder)
 
     def _spend(self, art: Art) -> None:
-        self._spent += sum(4 * cell.size[0] * cell.size[1] for cell in art.cells if not cell.streamed)
+        self._spent += held_bytes(art.cells)
         limits.ART_BYTES.check(self._spent)
 
     def read(self, path: Path, layers: list[str] | None) -> Art:
@@ -132,7 +133,7 @@ class Loader:
             return self._scenes.read(path, spec.set | ({} if spec.seed is None else {"seed": spec.seed}))
         return self.read(path, spec.layers)
 
-    def _cut_files(self, spec: ArtSpec) -> Iterator[tuple[Art, list[cuts.Piece]]]:
+    def _cut_files(self, spec: ArtSpec) -> Iterator[tuple[Art, Sequence[cuts.Piece]]]:
         check_sheet_spec(spec)
         if spec.path is None:
             raise AnimkitError("needs `path`, since its art has none")
@@ -146,7 +147,7 @@ class Loader:
 
     def finish(
         self,
-        cut_files: Sequence[tuple[Art, list[cuts.Piece]]],
+        cut_files: Sequence[tuple[Art, Sequence[cuts.Piece]]],
         spec: SheetSpec,
         rows: list[str] | None = None,
     ) -> Art:
@@ -156,7 +157,7 @@ class Loader:
             if spec.count > len(art.cells):
                 raise AnimkitError(f"count: {art.files[0]} has only {len(art.cells)} cells; lower it")
             art = only(art, range(spec.count))
-        art = art._replace(cells=tuple(cuts.anchored(cell, spec.anchor) for cell in art.cells))
+        art = art._replace(cells=cuts.all_anchored(art.cells, spec.anchor))
         if spec.frame_time is not None:
             default = timed(art.default, spec.frame_time, self._tick)
             named = {name: playing(old.frames, default, old.loop) for name, old in art.animations.items()}

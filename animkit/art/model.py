@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import count
+from operator import eq
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from animkit.core.cell import Cell
 from animkit.core.pixels import Rect
+from animkit.core.sequences import Computed, Repeated
 from animkit.core.sound import SoundTrack
 
 if TYPE_CHECKING:
@@ -16,9 +19,9 @@ if TYPE_CHECKING:
 class Animation(NamedTuple):
     """Cells in playing order. Reverse, ping-pong and repeat counts are already spelled out."""
 
-    frames: tuple[int, ...]
+    frames: Sequence[int]
     """Indices into the art's cells."""
-    times: tuple[Fraction, ...] | None = None
+    times: Sequence[Fraction] | None = None
     """Each frame's seconds, all above 0, if the file or the user gave them."""
     loop: bool = True
     sound: SoundTrack | None = None
@@ -26,8 +29,12 @@ class Animation(NamedTuple):
 
     def at_steps(self, steps: Sequence[int]) -> "Animation":
         """The animation that plays some of this one's frames, picked by their places in it."""
+        is_whole = len(steps) == len(self.frames) and all(map(eq, steps, count()))
+        sound = self.sound if is_whole else None
+        if isinstance(self.times, Repeated):
+            frames = Computed(len(steps), lambda index: self.frames[steps[index]])
+            return Animation(frames, Repeated(len(steps), self.times[0]), self.loop, sound)
         times = self.times and tuple(self.times[step] for step in steps)
-        sound = self.sound if self.sound and list(steps) == list(range(len(self.frames))) else None
         return Animation(tuple(self.frames[step] for step in steps), times, self.loop, sound)
 
 
@@ -40,7 +47,7 @@ class Slice(NamedTuple):
 
 
 class Art(NamedTuple):
-    cells: tuple[Cell, ...]
+    cells: Sequence[Cell]
     default: Animation
     """What plays when no animation is named: every frame of the file, in order."""
     animations: Mapping[str, Animation]
@@ -56,8 +63,12 @@ class Art(NamedTuple):
 
 def ordered(animation: Animation, mode: "Mode") -> Animation:
     """Spell out a mode. Ping-pong does not repeat its end frames: 0 1 2 1."""
-    steps = list(range(len(animation.frames)))
-    steps = {"reverse": steps[::-1], "ping-pong": steps + steps[-2:0:-1]}.get(mode, steps)
+    last = len(animation.frames) - 1
+    steps: Sequence[int] = range(last + 1)
+    if mode == "reverse":
+        steps = steps[::-1]
+    elif mode == "ping-pong" and last:
+        steps = Computed(2 * last, lambda step: last - abs(last - step))
     return animation.at_steps(steps)._replace(loop=mode != "once")
 
 

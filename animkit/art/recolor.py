@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from animkit.core.cell import changed_cells
 from animkit.core.pixels import OPAQUE, Pixels, Words, as_pixels, as_words, to_word
 from animkit.core.units import format_color, parse_color
 from animkit.errors import AnimkitError, at
@@ -23,7 +24,7 @@ def recolored(art: Art, recolor: Mapping[str, str] | tuple[str, str], folder: Pa
     files = () if isinstance(recolor, Mapping) else tuple(find(name, folder) for name in recolor)
     pairs = _table_pairs(recolor) if isinstance(recolor, Mapping) else _palette_pairs(*files)
     swap = _Swap(pairs)
-    cells = tuple(cell.changed(swap.swapped, cell.size) for cell in art.cells)
+    cells = changed_cells(art.cells, lambda cell: cell.changed(swap.swapped, cell.size))
     notes = _absence_notes(art, swap.unseen())
     return art._replace(cells=cells, files=(*art.files, *files), notes=(*art.notes, *notes))
 

@@ -11,8 +11,9 @@ from animkit import limits
 from animkit.art.load import Loader
 from animkit.art.model import Animation, Art
 from animkit.art.spec import ArtSpec
-from animkit.core.cell import Cell
+from animkit.core.cell import Cell, ClipCells, held_bytes
 from animkit.core.clip_frames import ClipFrame, ClipPlayer
+from animkit.core.sequences import Repeated
 from animkit.core.units import DEFAULT_TICK
 from animkit.errors import AnimkitError, EditedFile, at
 from animkit.schema.tables import convert, plain
@@ -58,7 +59,7 @@ class NestedScenes:
         return self._read[key]
 
     def _as_art(self, path: Path, changes: Mapping[str, Any]) -> Art:
-        """A cell for each of the scene's frames. None of them is drawn until it is shown."""
+        """A cell for each of the scene's frames. None of them is made until it is shown."""
         from animkit.scene.load.overrides import override
         from animkit.scene.load.sources import read_tables
         from animkit.scene.resolve.scene import resolve
@@ -72,18 +73,16 @@ class NestedScenes:
                 override(data, key, plain(value))
         with at(EditedFile.of(path, data)):
             opened = resolve(convert(data, Spec), path.stem, path, self)
-            self._bytes += sum(4 * cell.size[0] * cell.size[1] for cell in opened.cells if not cell.streamed)
+            self._bytes += held_bytes(opened.cells)
             limits.ART_BYTES.check(self._bytes)
         scene = looped_if_seamless(opened)
         self._frame_count += scene.frame_count
         limits.NESTED_FRAMES.check(self._frame_count)
-        player, numbers = ClipPlayer(clip(scene)), range(scene.frame_count)
-        size, digits = (scene.size[0] * scene.scale, scene.size[1] * scene.scale), len(str(numbers[-1]))
-        cells = tuple(
-            Cell(ClipFrame(player, n), size, (0, 0), f"{scene.name}_{n:0{digits}}") for n in numbers
-        )
+        player, count = ClipPlayer(clip(scene)), scene.frame_count
+        size = scene.size[0] * scene.scale, scene.size[1] * scene.scale
+        cells = ClipCells(Cell(ClipFrame(player, 0), size, (0, 0), scene.name), count)
         sound = player.clip.sound and cache(player.clip.sound)
-        animation = Animation(tuple(numbers), (1 / scene.fps,) * len(numbers), sound=sound)
+        animation = Animation(range(count), Repeated(count, 1 / scene.fps), sound=sound)
         return Art(cells, animation, {}, scene.files, opened.notes)
 
 

@@ -1,10 +1,11 @@
-"""One picture of a piece of art."""
+"""One picture of a piece of art, and lists of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 from .clip_frames import ClipFrame
 from .pixels import Pixels
+from .sequences import Computed
 
 
 class Cell(NamedTuple):
@@ -38,3 +39,31 @@ class Cell(NamedTuple):
         return self._replace(
             source=(lambda: change(source())) if callable(source) else change(source), size=size
         )
+
+    def later(self, frames: int) -> Self:
+        """A cell that shows a clip, some frames further on."""
+        if not isinstance(source := self.source, ClipFrame):
+            return self
+        return self._replace(source=ClipFrame(source.player, source.number + frames, source.changes))
+
+
+class ClipCells(Computed[Cell]):
+    """A cell for each frame of a clip. All have the size and the anchor of the first."""
+
+    def __init__(self, first: Cell, count: int) -> None:
+        digits = len(str(count - 1))
+        super().__init__(count, lambda n: first.later(n)._replace(name=f"{first.name}_{n:0{digits}}"))
+        self.first = first
+
+
+def changed_cells(cells: Sequence[Cell], change: Callable[[Cell], Cell]) -> Sequence[Cell]:
+    if isinstance(cells, ClipCells):
+        return ClipCells(change(cells.first), len(cells))
+    return tuple(map(change, cells))
+
+
+def held_bytes(cells: Sequence[Cell]) -> int:
+    """The memory of the cells that are not streamed."""
+    if isinstance(cells, ClipCells):
+        return 0
+    return sum(4 * cell.size[0] * cell.size[1] for cell in cells if not cell.streamed)

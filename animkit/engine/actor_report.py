@@ -51,6 +51,6 @@ def list_actors(world: World, state: ActorState) -> list[Actor]:
         zip(*(drawn.position.take(rows, axis=1) / ONE).tolist(), strict=True),
         zip(*boxes.take(rows, axis=1).tolist(), strict=True),
         [animations[animation].name for animation in actors.animation[rows].tolist()],
-        world.arrays.animations.frames[state.animation_step[rows]].tolist(),
+        state.frame[rows].tolist(),
     )
     return list(map(Actor._make, zip(*columns, strict=True)))

@@ -155,12 +155,17 @@ class ActorState:
         return poses.into(self.as_drawn._transform.take(rows), self._cells.take(rows)).position
 
     @cached_property
-    def animation_step(self) -> Ints:
+    def _animation_step(self) -> Ints:
         return self.arrays.animations.steps(self.actors, self.now)
 
     @cached_property
     def cell(self) -> Ints:
-        return self.arrays.animations.cells[self.animation_step]
+        return self.arrays.animations.cells[self._animation_step]
+
+    @cached_property
+    def frame(self) -> Ints:
+        """Within each actor's animation."""
+        return self.arrays.animations.frames(self.actors, self._animation_step, self.now)
 
     @cached_property
     def _cell_shapes(self) -> tuple[Ints, Ints]:

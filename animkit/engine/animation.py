@@ -18,6 +18,13 @@ def animations_of(template: Template) -> list[int]:
     return list(dict.fromkeys([template.animation, *by_direction]))
 
 
+def progress(actors: Actors, rows: Ints, now: int) -> list[tuple[int, int, int]]:
+    """For each of some actors: its animation, the time that it has played, and its beat."""
+    beats = actors.beat[rows]
+    played = np.maximum(now - actors.started[rows], 0) + actors.skip[rows] * beats
+    return list(zip(actors.animation[rows].tolist(), played.tolist(), beats.tolist(), strict=True))
+
+
 class AnimationArrays:
     """A scene's animations laid end to end, so that one call finds every actor's frame."""
 
@@ -26,14 +33,13 @@ class AnimationArrays:
         """Of each animation, in beats."""
         self.loop = np.array([animation.loop for animation in animations])
         self.cells: Ints = np.array([cell for animation in animations for cell in animation.cells])
-        """For each step, which is one frame of one animation."""
-        self._frame_count = np.array([len(animation.cells) for animation in animations])
-        self._first_step = self._frame_count.cumsum() - self._frame_count
-        self.frames: Ints = np.arange(len(self.cells)) - self._first_step.repeat(self._frame_count)
-        """Each step's frame within its animation."""
-        ends = np.array([end for animation in animations for end in animation.ends])
-        self._timeline = actor_values.Timeline(self._frame_count, self.loop.astype(np.int64), ends)
-        self._beats_before = np.where(self.frames > 0, np.roll(ends, 1), 0)
+        """For each step, which is one cell of one animation. A scene's frames are all one step."""
+        self.is_scene = np.array([bool(animation.scene_frames) for animation in animations])
+        self._animations = animations
+        step_counts = np.array([len(animation.cells) for animation in animations])
+        self._first_step = step_counts.cumsum() - step_counts
+        ends = np.array([end for each in animations for end in each.ends[-len(each.cells) :]])
+        self._timeline = actor_values.Timeline(step_counts, self.loop.astype(np.int64), ends)
         self._beat_ranges = RangeTable([(animation.beat,) for animation in animations])
         self._adjusters = {n: each.adjust_beat for n, each in enumerate(animations) if each.adjust_beat}
 
@@ -49,14 +55,23 @@ class AnimationArrays:
         actors.skip[rows] = 0
 
     def skip_to_start_frame(self, actors: Actors, rows: Ints) -> None:
-        animation = actors.animation[rows]
-        frame = actors.start_frame[rows] % self._frame_count[animation]
-        actors.skip[rows] = self._beats_before[self._first_step[animation] + frame]
+        rows = rows[actors.start_frame[rows] != 0]
+        animations = (self._animations[index] for index in actors.animation[rows].tolist())
+        starts = zip(animations, actors.start_frame[rows].tolist(), strict=True)
+        actors.skip[rows] = [each.beats_before(frame % each.frame_count) for each, frame in starts]
 
     def steps(self, actors: Actors, now: int) -> Ints:
-        """Every actor's index into `cells` and `frames`."""
+        """Every actor's index into `cells`."""
         steps: Ints = self._timeline.steps(actors.animation, actors.started, actors.beat, actors.skip, now)
         return steps
+
+    def frames(self, actors: Actors, steps: Ints, now: int) -> Ints:
+        """Every actor's frame within its animation."""
+        frames: Ints = steps - self._first_step[actors.animation]
+        if len(rows := self.is_scene[actors.animation].nonzero()[0]):
+            places = progress(actors, rows, now)
+            frames[rows] = [self._animations[index].frame_at(*place)[0] for index, *place in places]
+        return frames
 
     def passes(self, actors: Actors, rows: Ints, times: Sequence[int]) -> Ints:
         """How often each actor's animation has reached its end, with a line for each of some times."""

@@ -1,18 +1,17 @@
 """Which actors touched on their way from the last tick to this one."""
 
-from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit.core.cell import Cell
 from animkit.core.fixed import ONE
 from animkit.core.pixels import Ints
 from animkit.core.pose import Pose, posed
 from animkit.errors import AnimkitError
 from animkit.kernels import sweep
+from animkit.scene.model import Scene
 
 from .actor_state import ActorState
 from .motion import paths
@@ -37,9 +36,9 @@ _NO_CONTACTS = Contacts(*np.zeros((3, 0), np.int64))
 
 
 class Collider:
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self._cells = cells
-        self._masks: dict[tuple[int, Pose | None], NDArray[np.uint8]] = {}
+    def __init__(self, scene: Scene) -> None:
+        self._cells, self._animations = scene.cells, scene.animations
+        self._masks: dict[tuple[int, int, Pose | None], NDArray[np.uint8]] = {}
 
     def contacts(self, state: ActorState, ones: Ints, others: Ints | None, shape: str) -> Contacts:
         """The first contact of each pair that touched. Without `others`, the `ones` meet each other."""
@@ -69,13 +68,14 @@ class Collider:
 
     def _mask(self, state: ActorState, row: int) -> NDArray[np.uint8]:
         """1 where an actor is at least half opaque."""
-        index, pose = int(state.cell[row]), None if state.pose is None else Pose(*state.pose[:, row].tolist())
-        if (index, pose) not in self._masks:
+        index, moved_on = self._animations[state.actors.animation[row]].shows(int(state.frame[row]))
+        pose = None if state.pose is None else Pose(*state.pose[:, row].tolist())
+        if (key := (index, moved_on, pose)) not in self._masks:
             if len(self._masks) > _MOST_MASKS:
                 self._masks.clear()
-            cell = posed(self._cells[index], pose) if pose else self._cells[index]
-            self._masks[index, pose] = np.ascontiguousarray(cell.pixels[..., 3] >> 7)
-        return self._masks[index, pose]
+            cell = self._cells[index].later(moved_on)
+            self._masks[key] = np.ascontiguousarray((posed(cell, pose) if pose else cell).pixels[..., 3] >> 7)
+        return self._masks[key]
 
 
 def _legs(state: ActorState, rows: Ints) -> Ints:

@@ -22,7 +22,7 @@ class Simulation:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        collider = Collider(world.scene.cells)
+        collider = Collider(world.scene)
         self._events = [EventRunner(rule, world, collider) for rule in world.scene.rules]
         self._jumps: list[Jump] = []
         self._tick()

@@ -11,6 +11,7 @@ from animkit.art.load import Loader, named_files
 from animkit.art.model import Art
 from animkit.art.sheet.cuts import cut_slices
 from animkit.clips.nested_scenes import NestedScenes
+from animkit.core.cell import held_bytes
 from animkit.errors import AnimkitError, at, grouped
 from animkit.system.paths import PathLike, natural
 from animkit.system.patterns import matching
@@ -101,10 +102,10 @@ def _cut(source: Source, cutting: Cutting, notes: list[str]) -> Art:
 
 def _within_memory_limit(arts: Iterable[Art]) -> list[Art]:
     """Stops loading as soon as the pixels pass the limit."""
-    kept, held_bytes = [], 0
+    kept, held = [], 0
     for art in arts:
-        held_bytes += sum(4 * cell.size[0] * cell.size[1] for cell in art.cells if not cell.streamed)
-        limits.ART_BYTES.check(held_bytes)
+        held += held_bytes(art.cells)
+        limits.ART_BYTES.check(held)
         kept.append(art)
     return kept
 

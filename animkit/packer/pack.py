@@ -16,7 +16,7 @@ from animkit.system.paths import PathLike, listed, output_path, typed_path
 from animkit.system.staging import Staging
 
 from .gather import Cutting, gather
-from .trim import Trimmed, trim_cells
+from .trim import Trimmed, drawn_cells, trim_cells
 from .write import BuiltAtlas, Packing, build_atlas, format_for, stage_atlases
 from .write import Packed as Packed
 
@@ -100,7 +100,7 @@ def _packing_for(destination: Path, destinations: Iterable[Path], packing: Packi
 
 def _trimmed(art: Art, packing: Packing) -> Trimmed:
     """The art's frames, each with the first time that an animation shows it for."""
-    trimmed = trim_cells(art.cells, _FRAME_PIXELS, trim=packing.trim, merge=packing.merge)
+    trimmed = trim_cells(drawn_cells(art.cells), _FRAME_PIXELS, trim=packing.trim, merge=packing.merge)
     for animation in art.default, *art.animations.values():
         for index, time in zip(animation.frames, animation.times or (), strict=False):
             if trimmed.regions[index].time is None:

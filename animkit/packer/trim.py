@@ -1,14 +1,18 @@
 """Cells to the distinct pictures that go on the pages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 
 from animkit.art.formats.atlas.model import Region
 from animkit.core.cell import Cell
+from animkit.core.clip import already_drawn
+from animkit.core.clip_frames import ClipFrame
 from animkit.core.pixels import Pixels, content_box
 from animkit.limits import Limit
+from animkit.system.parallel import cpu_count, ordered_map
 
 
 class Trimmed(NamedTuple):
@@ -17,6 +21,17 @@ class Trimmed(NamedTuple):
     picture_of: list[int]
     """For each region, the index of the picture that it shows."""
     pictures: list[Pixels]
+
+
+def drawn_cells(cells: Sequence[Cell]) -> Iterator[Cell]:
+    """The cells in order. Those that show a scene are simulated on this thread, and drawn on all."""
+
+    def prepare(cell: Cell) -> Callable[[], Cell]:
+        draw = cell.source.prepare() if isinstance(cell.source, ClipFrame) else already_drawn(cell.pixels)
+        return lambda: cell._replace(source=draw())
+
+    shows_scene = any(isinstance(cell.source, ClipFrame) for cell in cells)
+    return ordered_map(call, map(prepare, cells), cpu_count() if shows_scene else 1)
 
 
 def trim_cells(cells: Iterable[Cell], limit: Limit, *, trim: bool = True, merge: bool = True) -> Trimmed:

@@ -3,7 +3,8 @@
 Times are in the clock's units. Every other quantity is fixed point, unless it is a count or whole pixels.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from pathlib import Path
@@ -50,12 +51,34 @@ class PlayedAnimation(Struct, frozen=True):
 
     name: str | None
     cells: tuple[int, ...]
-    ends: tuple[int, ...]
+    """One for each frame. A scene that is art has a single cell, whose picture moves."""
+    ends: Sequence[int]
     beat: RandomRange
     loop: bool
     adjust_beat: Callable[[Ints], Ints] | None = None
     """Changes the beats that actors draw, as a seamless clip needs."""
     sound: SoundTrack | None = None
+    scene_frames: Sequence[int] = ()
+    """For a scene that is art: which of its frames each of the animation's shows."""
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.ends)
+
+    def shows(self, frame: int) -> tuple[int, int]:
+        """A frame's cell, and how many frames that cell has moved on."""
+        return (self.cells[0], self.scene_frames[frame]) if self.scene_frames else (self.cells[frame], 0)
+
+    def frame_at(self, played: int, beat: int) -> tuple[int, Fraction]:
+        """The frame that shows after some time at a beat, and the share of that frame that has passed."""
+        length = self.ends[-1] * beat
+        played = played % length if self.loop else min(played, length - 1)
+        frame = bisect_right(self.ends, played // beat)
+        start = self.beats_before(frame) * beat
+        return frame, Fraction(played - start, self.ends[frame] * beat - start)
+
+    def beats_before(self, frame: int) -> int:
+        return self.ends[frame - 1] if frame else 0
 
 
 class HeldKeys(Struct, frozen=True):

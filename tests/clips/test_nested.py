@@ -157,6 +157,61 @@ def test_its_frames_are_not_kept(scene):
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize(
+    ("layer", "art"),
+    [
+        ("", ""),
+        ('mode = "ping-pong"\nstart_frame = 9', 'crop = [0, 0, 7, 1]\nanchor = "feet"\nkey = "blue"'),
+        ('frame_time = "1s"', 'recolor = { red = "blue" }\nanimations.back = { mode = "reverse" }'),
+        ("", 'frame_time = "7fps"\nanimations.some = { frames = [3, 99999] }'),
+    ],
+)
+def test_its_length_costs_no_memory(scene, layer, art):
+    def peak(seconds):
+        tracemalloc.start()
+        try:
+            nested = scene(outer(layer, f"set.seconds = {seconds}\n{art}"))
+            deque(animkit.frames(nested, jobs=1), 0)
+            deque(animkit.actors(nested), 0)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(50_000)  # This one pays for the imports.
+    assert peak(500_000) < peak(50_000) + 100_000
+
+
+def test_reverse_play_does_not_simulate_it_afresh_for_each_frame(scene, monkeypatch):
+    moves, move = [], Simulation._move
+    monkeypatch.setattr(Simulation, "_move", lambda self: (moves.append(1), move(self)))
+    Path("dot.toml").write_text(DOT.replace("[8, 1]", "[400, 1]").replace("seconds = 2", "seconds = 100"))
+    nested = scene(outer('mode = "reverse"', top='size = [400, 1]\ntick = "2hz"\nseconds = 100'))
+    assert places(animkit.frames(nested)) == list(range(398, -1, -2))
+    assert len(moves) < 200 + 4 * 200
+
+
+def test_frames_of_an_odd_length_do_not_drift(scene):
+    """A seventh of a second is no whole number of the clock's units."""
+    Path("dot.toml").write_text(DOT.replace("2hz", "7hz").replace("[2, 0]", "[1, 0]").replace("= 2", "= 1"))
+    nested = scene(outer(top='size = [8, 1]\ntick = "1hz"\nfps = 7\nseconds = 1'))
+    assert places(animkit.frames(nested)) == list(range(7))
+
+
+def test_actors_and_collisions_by_pixels_follow_its_frames(scene):
+    """The dot reaches the post, at x = 4, in its third frame."""
+    nested = scene("""size = [8, 1]
+        tick = "2hz"
+        seconds = 2
+        art.a.path = "dot.toml"
+        event = [{ collision = ["film", "post"], shape = "pixels", remove = "post" }]
+        [[layer]]
+        type = "sprites"
+        sprite = [{ name = "film", art = "a" }, { name = "post", size = 1, position = [4, 0] }]""")
+    listed = [[(actor.name, actor.frame) for actor in actors] for actors in animkit.actors(nested)]
+    assert [actors[0] for actors in listed] == [("film", frame) for frame in range(4)]
+    assert [len(actors) for actors in listed] == [2, 2, 1, 1]
+
+
 def test_it_may_be_smooth_and_lie_between_pixels(scene):
     half = animkit.frame(scene(outer("position = [0.5, 0]", art="smooth = true")), 0)
     assert np.allclose(half[0, :3, 0], [127.5, 127.5, 0], atol=1)

@@ -117,7 +117,7 @@ def cut_file(
     if "grid" in found and spec.count is None and cuts.is_blank(pieces[-1].cell):
         found["count"] = max(n for n, piece in enumerate(pieces, 1) if not cuts.is_blank(piece.cell))
     art = loader.finish([(art, pieces)], spec, spec.rows)
-    pieces = pieces[: len(art.cells)]
+    pieces = list(pieces[: len(art.cells)])
     return CutFile(art, spec, whole.cells[0], picture, len(whole.cells), pieces, found, guess)
 
 

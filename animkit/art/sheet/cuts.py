@@ -1,6 +1,6 @@
 """One file's art under a spec: first the key or mask, then the crop, then the cuts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 from animkit.art.files import is_lossy
 from animkit.art.model import Animation, Art, remapped
 from animkit.art.spec import SheetSpec
-from animkit.core.cell import Cell
+from animkit.core.cell import Cell, changed_cells
 from animkit.core.pixels import Pixels, Rect, as_words, content_box
+from animkit.core.sequences import Computed
 from animkit.errors import AnimkitError, at
 
 from .color_keys import Key, choose_key
@@ -35,7 +36,7 @@ def remove_background(art: Art, spec: SheetSpec, path: Path, mask_file: Path | N
     key = choose_key(spec, art.cells[0].pixels, lossy=is_lossy(path))
     if key is None:
         return Keyed(art)
-    cells = tuple(cell.changed(key.apply, cell.size) for cell in art.cells)
+    cells = changed_cells(art.cells, lambda cell: cell.changed(key.apply, cell.size))
     return Keyed(art._replace(cells=cells), key)
 
 
@@ -56,7 +57,7 @@ def _masked(art: Art, side: str, mask_file: Path | None, *, lossy: bool) -> Art:
 
     if art.cells[0].streamed:
         apply(art.cells[0].pixels)  # Fail now, not in the middle of a render.
-    cells = tuple(cell.changed(apply, masked_size(*cell.size)) for cell in art.cells)
+    cells = changed_cells(art.cells, lambda cell: cell.changed(apply, masked_size(*cell.size)))
     return art._replace(cells=cells, files=(*art.files, mask_file) if mask_file else art.files)
 
 
@@ -87,7 +88,7 @@ class Piece(NamedTuple):
     row: int
 
 
-def pieces(picture: Cell, spec: SheetSpec) -> list[Piece]:
+def _pieces(picture: Cell, spec: SheetSpec) -> list[Piece]:
     """The cells of a picture that is already cropped, in reading order."""
     if spec.islands is not None:
         from animkit.art.detect.islands import find_islands
@@ -96,11 +97,9 @@ def pieces(picture: Cell, spec: SheetSpec) -> list[Piece]:
         if not islands:
             raise AnimkitError("islands: the picture is blank; check the key")
         found = [Piece(Cell.of(island.pixels), island.rect, island.row) for island in islands]
-    elif spec.grid or spec.cell or spec.margin:
+    else:
         rows = enumerate(grid_rows(picture.size, spec))
         found = [Piece(part(picture, rect), rect, row) for row, rects in rows for rect in rects]
-    else:
-        return [Piece(picture, (0, 0, *picture.size), 0)]
     digits = len(str(len(found) - 1))
     return [
         Piece(Cell(cell.source, cell.size, (0, 0), f"{picture.name}_{number:0{digits}}"), rect, row)
@@ -108,17 +107,20 @@ def pieces(picture: Cell, spec: SheetSpec) -> list[Piece]:
     ]
 
 
-def cut(art: Art, spec: SheetSpec) -> tuple[Art, list[Piece]]:
+def cut(art: Art, spec: SheetSpec) -> tuple[Art, Sequence[Piece]]:
     """Crop and cut every picture of a file. Its animations play each picture's pieces in turn."""
+    if spec.crop:
+        art = art._replace(cells=changed_cells(art.cells, lambda cell: cropped(cell, spec.crop)), slices=())
+    pictures = art.cells
+    if not (spec.grid or spec.cell or spec.margin) and spec.islands is None:
+        return art, Computed(len(pictures), lambda n: Piece(pictures[n], (0, 0, *pictures[n].size), 0))
     found: list[Piece] = []
     numbers = []
-    for cell in art.cells:
-        new = pieces(cropped(cell, spec.crop), spec)
+    for picture in pictures:
+        new = _pieces(picture, spec)
         numbers.append(range(len(found), len(found) + len(new)))
         found += new
-    if spec.crop or spec.grid or spec.cell or spec.margin or spec.islands is not None:
-        art = art._replace(slices=())
-    return remapped(art, [piece.cell for piece in found], numbers), found
+    return remapped(art._replace(slices=()), [piece.cell for piece in found], numbers), found
 
 
 def cut_slices(art: Art) -> tuple[Art, list[Piece]]:
@@ -133,7 +135,7 @@ def cut_slices(art: Art) -> tuple[Art, list[Piece]]:
 
 def with_slices(art: Art, anchor: tuple[int, int] | str | None) -> Art:
     """A picture with its slices as further cells, each of which is an animation of one frame."""
-    cells = [anchored(cell, anchor) for cell in cut_slices(art)[0].cells]
+    cells = all_anchored(cut_slices(art)[0].cells, anchor)
     animations = {cell.name: Animation((number,)) for number, cell in enumerate(cells, len(art.cells))}
     return art._replace(cells=(*art.cells, *cells), animations={**animations, **art.animations}, slices=())
 
@@ -164,3 +166,7 @@ def anchored(cell: Cell, anchor: tuple[int, int] | str | None) -> Cell:
     if anchor is None:
         return cell
     return cell._replace(anchor=ANCHORS[anchor](cell) if isinstance(anchor, str) else anchor)
+
+
+def all_anchored(cells: Sequence[Cell], anchor: tuple[int, int] | str | None) -> Sequence[Cell]:
+    return changed_cells(cells, lambda cell: anchored(cell, anchor))

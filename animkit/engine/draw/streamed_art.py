@@ -3,7 +3,6 @@
 What must be done in order, which is decoding and simulating, is done here. The drawing is left pending.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from animkit.core.clip import PendingFrame, already_drawn
 from animkit.core.clip_frames import ClipFrame, ClipPlayer
 from animkit.core.pixels import Ints
 from animkit.engine.actor_state import ActorState
+from animkit.engine.animation import progress
 from animkit.scene.model import PlayedAnimation, Scene
 
 _IDLE_SECONDS = 2
@@ -44,10 +44,7 @@ class Streams:
         """`Draws.stand_ins` for some actors."""
         if not self._any_streamed or not len(places := np.flatnonzero(self._streamed[state.cell[rows]])):
             return None
-        actors, rows, cells = state.actors, rows[places], np.full(len(rows), None)
-        beats = actors.beat[rows]
-        played = np.maximum(state.now - actors.started[rows], 0) + actors.skip[rows] * beats
-        keys = list(zip(actors.animation[rows].tolist(), played.tolist(), beats.tolist(), strict=True))
+        keys, cells = progress(state.actors, rows[places], state.now), np.full(len(rows), None)
         playheads = {key: self.playhead(*key) for key in set(keys)}
         made = {each: self._stand_in(each, state.now) for each in sorted(set(playheads.values()))}
         cells[places] = cell_array(made[playheads[key]] for key in keys)
@@ -60,15 +57,11 @@ class Streams:
     def playhead(self, index: int, played: int, beat: int) -> Playhead:
         """Where one of the scene's animations is, when it has played for some time at a beat."""
         animation = self._animations[index]
-        length = animation.ends[-1] * beat
-        played = played % length if animation.loop else min(played, length - 1)
-        step = bisect_right(animation.ends, played // beat)
-        cell = animation.cells[step]
+        frame, share = animation.frame_at(played, beat)
+        cell, moved_on = animation.shows(frame)
         if not isinstance(source := self._cells[cell].source, ClipFrame):
             return Playhead(cell)
-        start = animation.ends[step - 1] * beat if step else 0
-        share = Fraction(played - start, animation.ends[step] * beat - start)
-        number = max(source.number + share * _direction(animation, step), Fraction(0))
+        number = max(source.number + moved_on + share * _direction(animation, frame), Fraction(0))
         return Playhead(cell, number / source.player.clip.fps)
 
     def prepare(self, playhead: Playhead, now: int, *, any_size: bool = False) -> PendingFrame:
@@ -94,12 +87,12 @@ def cell_array(cells: Iterable[Cell | None]) -> NDArray[np.object_]:
     return np.fromiter(cells, object)
 
 
-def _direction(animation: PlayedAnimation, step: int) -> int:
+def _direction(animation: PlayedAnimation, frame: int) -> int:
     """1 or -1 while an animation runs forwards or back through its art, and 0 if it holds or jumps."""
-    cells = animation.cells
-    if step == len(cells) - 1:
-        if not animation.loop or not step:
+    shown = animation.scene_frames or animation.cells
+    if frame == len(shown) - 1:
+        if not animation.loop or not frame:
             return 0
-        step -= 1
-    gap = cells[step + 1] - cells[step]
+        frame -= 1
+    gap = shown[frame + 1] - shown[frame]
     return gap if abs(gap) == 1 else 0

@@ -66,7 +66,7 @@ class _Fitter:
         animations = list(self._scene.animations)
         for template in (each for each in self._scene.templates if each.permanent):
             for index in animations_of(template):
-                if (animation := animations[index]).loop and len(animation.cells) > 1:
+                if (animation := animations[index]).loop and animation.frame_count > 1:
                     fit = partial(_fitted_beats, self._length, animation.ends[-1])
                     animations[index] = replace(animation, adjust_beat=fit)
         return tuple(animations)

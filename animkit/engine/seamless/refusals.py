@@ -32,7 +32,7 @@ def check_can_repeat(scene: Scene) -> None:
         if template.permanent:
             _check_motion(template)
             animation = scene.animations[template.animation]
-            if not animation.loop and len(animation.cells) > 1 and index not in replayed:
+            if not animation.loop and animation.frame_count > 1 and index not in replayed:
                 reason = 'its animation plays once; set `mode = "loop"`, or `play` it in an event'
                 raise cannot_loop(template, reason)
 

@@ -85,7 +85,8 @@ def _snapshot(world: World) -> _Snapshot:
     # These show only in where the others are. A posed layer also shows in where its pivot is.
     on_screen[:, [*{*arrays.carriers} - arrays.posed_layers, arrays.camera]] = 0
     keys = sorted((arrays.uses | {"velocity"}) - {"position", "rotation"})
-    others = np.vstack([state.cell * ONE, actors.heading * ONE, *(state[key] for key in keys)])
+    pictures = state.cell, state.frame * arrays.animations.is_scene[actors.animation]
+    others = np.vstack([np.array(pictures) * ONE, actors.heading * ONE, *(state[key] for key in keys)])
     return _Snapshot(world.now, actors.template.copy(), on_screen, state["rotation"].copy(), others)
 
 

@@ -220,8 +220,7 @@ def _rows(scene: Scene, hasher: _DrawHasher) -> Iterator[Row]:
         return Row(xxh3_64_hexdigest(draw().data)[:PIXEL_DIGITS], camera, layers)
 
     times = (number / scene.fps for number in range(scene.frame_count))
-    shows_video = any(cell.streamed for cell in scene.cells)  # Its frames must be decoded in order.
-    with drawing_pool(clip(scene), 1 if shows_video else None) as pool:
+    with drawing_pool(clip(scene), None) as pool:
         yield from pool.map(finish, ((step.draw, *_hints(step, hasher)) for step in steps(scene, times)))
 
 

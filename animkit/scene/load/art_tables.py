@@ -58,7 +58,7 @@ def _numbered_groups(files: Sequence[Path]) -> list[tuple[str, list[Path]]]:
 
     runs = numbered_animations([file.name for file in files])
     numbered = {index for run in runs.values() for index in run.frames}
-    groups = [(name, run.frames) for name, run in runs.items()]
+    groups = [(name, tuple(run.frames)) for name, run in runs.items()]
     groups += [(file.stem, (index,)) for index, file in enumerate(files) if index not in numbered]
     groups.sort(key=lambda group: group[1])
     return [(name, [files[index] for index in indices]) for name, indices in groups]

@@ -14,9 +14,10 @@ from animkit.art.files import check_room
 from animkit.art.load import Loader, named_files
 from animkit.art.model import Animation, Art, ordered
 from animkit.art.shapes import Shape, shape_pixels
-from animkit.art.sheet.cuts import anchored
+from animkit.art.sheet.cuts import all_anchored, anchored
 from animkit.art.spec import Mode
-from animkit.core.cell import Cell
+from animkit.core.cell import Cell, ClipCells
+from animkit.core.sequences import Computed, Repeated
 from animkit.errors import AnimkitError, at, lookup
 from animkit.scene.model import PlayedAnimation
 from animkit.scene.spec.actors import Animated
@@ -95,28 +96,36 @@ class Library:
             played = art.default if animation is None else lookup(art.animations, animation, "animation")
             played = ordered(played, mode) if mode else played
             sound = None if beat else played.sound
-            beat, beats = (beat, [1] * len(played.frames)) if beat else self._beats(played)
-            cells = tuple(first + frame for frame in played.frames)
-            if beat.high * sum(beats) > 1 << 60:
+            beat, ends = (beat, range(1, len(played.frames) + 1)) if beat else self._beats(played)
+            if beat.high * ends[-1] > 1 << 60:
                 raise AnimkitError("frame_time: makes the animation too long; shorten it")
+            scene_frames = played.frames if isinstance(art.cells, ClipCells) else ()
+            cells = (first,) if scene_frames else tuple(first + frame for frame in played.frames)
             self._animation_indices[key] = len(self.animations)
             self.animations.append(
-                PlayedAnimation(animation, cells, tuple(accumulate(beats)), beat, played.loop, sound=sound)
+                PlayedAnimation(animation, cells, ends, beat, played.loop, None, sound, scene_frames)
             )
         return self._animation_indices[key]
 
     def _add_art(self, name: str, anchor: tuple[int, int] | str | None) -> _AddedArt:
         if (name, anchor) not in self._added_art:
             art = lookup(self.arts, name, "art")
-            first = self._add_cells([anchored(cell, anchor) for cell in art.cells], name)
+            cells = all_anchored(art.cells, anchor)
+            first = self._add_cells([cells.first] if isinstance(cells, ClipCells) else cells, name)
             self._added_art[name, anchor] = _AddedArt(art, first)
         return self._added_art[name, anchor]
 
-    def _beats(self, animation: Animation) -> tuple[RandomRange, list[int]]:
-        """The longest beat that measures every frame, and how many of them each frame takes."""
+    def _beats(self, animation: Animation) -> tuple[RandomRange, Sequence[int]]:
+        """The longest beat that measures every frame, and after how many beats each frame ends.
+
+        The running total is rounded down, which keeps an odd frame time from drifting or ending late.
+        """
+        if isinstance(animation.times, Repeated):
+            units = max(Fraction(1), animation.times[0] * self.clock.second)
+            beat = int(units) if units.denominator == 1 else 1
+            return RandomRange(beat, beat), Computed(len(animation.times), lambda n: (n + 1) * units // beat)
         seconds = animation.times or [DEFAULT_FRAME_TIME] * len(animation.frames)
-        # Rounding the running total down keeps an odd frame time from drifting, or from ending late.
         ends = [0, *(int(end * self.clock.second) for end in accumulate(seconds))]
         times = [max(1, end - start) for start, end in pairwise(ends)]
         beat = gcd(*times)
-        return RandomRange(beat, beat), [time // beat for time in times]
+        return RandomRange(beat, beat), tuple(accumulate(time // beat for time in times))

@@ -62,7 +62,7 @@ def _trim(table: spec.Shot, animation: model.PlayedAnimation, clock: Clock) -> t
     """Where in its art a shot starts, and how long it lasts."""
     length = animation.ends[-1] * animation.beat.low
     start = field(table, "start", clock.time).low
-    if len(animation.cells) == 1:
+    if animation.frame_count == 1:
         if table.duration is None:
             raise AnimkitError(f'needs a `duration`, since "{table.art}" is a still; add one, such as "2s"')
     elif start >= length:

@@ -73,7 +73,7 @@ def _animation(table: Animated, library: Library) -> dict[str, Any]:
                 raise AnimkitError(f"{key}: needs `art`; add it")
         return {}
     animation = library.animation(table, table.animation, table.mode)
-    last = len(library.animations[animation].cells) - 1
+    last = library.animations[animation].frame_count - 1
     return {"animation": animation, "start_frame": field(table, "start_frame", whole(0, last))}
 
 

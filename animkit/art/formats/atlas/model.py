@@ -95,7 +95,7 @@ def numbered_file(destination: Path, page: int, suffix: str | None = None) -> Pa
 
 
 def times_of(animation: Animation) -> tuple[Fraction, ...]:
-    return animation.times or (FRAME_TIME,) * len(animation.frames)
+    return tuple(animation.times or (FRAME_TIME,) * len(animation.frames))
 
 
 def read_text(path: Path) -> str:

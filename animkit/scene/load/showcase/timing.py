@@ -97,7 +97,7 @@ def _filling(animation: Animation, seconds: Fraction) -> Animation:
         plays = max(1, seconds // (length + _REST))
         times = [*times[:-1], times[-1] + (_REST if plays > 1 else 0)] * plays
         times[-1] += seconds - sum(times)
-    return Animation(animation.frames * plays, tuple(times))
+    return Animation(tuple(animation.frames) * plays, tuple(times))
 
 
 def _on_gif_delays(animation: Animation) -> Animation:
