@@ -1,7 +1,5 @@
 """How many threads draw a clip."""
 
-import numpy as np
-
 from animkit.core.clip import Clip
 from animkit.errors import AnimkitError
 from animkit.system.parallel import Pool, cpu_count
@@ -16,16 +14,7 @@ def drawing_pool(clip: Clip, jobs: int | None, *, holds_frames: bool = False) ->
     """`jobs` threads, or by default one a core, as far as the clip has frames and memory allows."""
     if jobs is not None and jobs < 1:
         raise AnimkitError(f"jobs: {jobs} is too low; the least is 1")
-    _keep_freed_frames()
     # Frames are held as they are drawn, before they are enlarged.
     bytes_a_pixel = max(_ENCODING_BYTES * clip.scale**2, _HOLDING_BYTES if holds_frames else 0)
     affordable = max(2, _MOST_BYTES // (clip.size[0] * clip.size[1] * bytes_a_pixel))
     return Pool(min(jobs or min(cpu_count(), affordable), len(clip.numbers)))
-
-
-def _keep_freed_frames() -> None:
-    """glibc hands a freed frame back to the system, and then faults its pages in again for the next.
-
-    Freeing one large block raises the size at which it does so (mallopt(3)). No page is touched.
-    """
-    np.empty(30 << 20, np.uint8)

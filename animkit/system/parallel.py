@@ -4,15 +4,20 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from math import ceil
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, NoReturn, Self, TypeVar
+
+import numpy as np
 
 from animkit.core.cancel import cancel_on
 
+from .pacing import use_threads
+
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -31,15 +36,17 @@ class Pool:
     """Threads for the length of a `with` block.
 
     Leaving it drops the work that has not started, and stops the rest at its next `checkpoint`.
-    A pool of one has no thread: the caller does the work.
+    A pool of one has no thread: the caller does the work. So it does while the work is too small to share.
     """
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
         self._executor: ThreadPoolExecutor | None = None
         self._left = Event()
+        self._use_threads = use_threads(threads)
 
     def __enter__(self) -> Self:
+        _keep_freed_memory()
         if self.threads > 1:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -59,28 +66,36 @@ class Pool:
         if self._executor is None:
             yield from map(work, items)
             return
-        running: deque[Future[B]] = deque()
-        for future in _submitted(self._executor, work, items):
-            running.append(future)
-            if len(running) > self.threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        ahead: deque[Callable[[], B]] = deque()
+        for result, threaded in self._started(self._executor, work, items):
+            ahead.append(result)
+            while len(ahead) > (self.threads if threaded else 0):
+                yield ahead.popleft()()
+        while ahead:
+            yield ahead.popleft()()
+
+    def _started(
+        self, executor: "ThreadPoolExecutor", work: Callable[[A], B], items: Iterable[A]
+    ) -> Iterator[tuple[Callable[[], B], bool]]:
+        """For each item, a function that gives its result, and whether a thread is at work on that."""
+        try:
+            for item in items:
+                threaded = next(self._use_threads)
+                yield executor.submit(work, item).result if threaded else partial(work, item), threaded
+        except Exception as error:
+            yield partial(_raise, error), False
 
 
-def _submitted(
-    executor: "ThreadPoolExecutor", work: Callable[[A], B], items: Iterable[A]
-) -> "Iterator[Future[B]]":
-    """A future for each item. If taking an item fails, the last future holds that error."""
-    from concurrent.futures import Future
+def _raise(error: Exception) -> NoReturn:
+    raise error
 
-    try:
-        for item in items:
-            yield executor.submit(work, item)
-    except Exception as error:
-        failed: Future[B] = Future()
-        failed.set_exception(error)
-        yield failed
+
+def _keep_freed_memory() -> None:
+    """glibc hands a freed picture back to the system, and then faults its pages in again for the next.
+
+    Freeing one large block raises the size at which it does so (mallopt(3)). No page is touched.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 def ordered_map(work: Callable[[A], B], items: Iterable[A], threads: int) -> Iterator[B]:

@@ -22,9 +22,6 @@ from .inputs import Names, find_inputs, one_file
 if TYPE_CHECKING:
     from animkit.packer.write import BuiltAtlas
 
-# Below this size the work is many short calls, and threads lose more in taking turns than they gain.
-_LARGE_CELL_PIXELS = 128 * 128
-
 
 class Sliced(NamedTuple):
     source: Path
@@ -150,8 +147,7 @@ def _encode(
     if any(cell.streamed for cell in art.cells):  # A video's frames are too many to hold at once.
         frames: Iterable[bytes] = map(_png, cells)
     else:
-        large = cells[0].size[0] * cells[0].size[1] >= _LARGE_CELL_PIXELS
-        frames = list(ordered_map(_png, cells, threads if large else 1))
+        frames = list(ordered_map(_png, cells, threads))
     return _Encoded(result._replace(files=files), art.files, frames, drawing)
 
 

@@ -1,12 +1,13 @@
 """The pool of threads, and `frames` drawing ahead on it."""
 
 import threading
-from itertools import count, islice
+from itertools import count, cycle, islice
 
 import numpy as np
 import pytest
 
 import animkit
+from animkit.system import pacing, parallel
 from animkit.system.parallel import Pool
 
 
@@ -30,6 +31,41 @@ def test_an_error_in_taking_an_item_comes_after_the_results_before_it(threads):
         for result in pool.map(abs, (6 // n for n in (3, 2, 0, 1))):
             results.append(result)
     assert results == [2, 3]
+
+
+def share_on_threads(monkeypatch, phases):
+    """For each phase of 1,000 items, which cost some milliseconds on threads and alone, by a mock clock."""
+    now, choices, shares = 0, pacing.use_threads(2), []
+    monkeypatch.setattr(pacing, "perf_counter", lambda: now)
+    for on_threads, alone in phases:
+        shares.append(0)
+        for threaded in islice(choices, 1000):
+            now += (on_threads if threaded else alone) / 1000
+            shares[-1] += threaded / 1000
+    return shares
+
+
+@pytest.mark.parametrize(
+    ("phases", "expected"),
+    [
+        ([(0.3, 0.2)], [0]),
+        ([(0.2, 0.4)], [1]),
+        ([(50, 100)], [1]),
+        ([(0.3, 0.2), (10, 20)], [0, 1]),
+        ([(0.3, 0.2), (1, 2), (1, 2)], [0, 1, 1]),
+    ],
+)
+def test_threads_get_the_work_when_they_are_faster(monkeypatch, phases, expected):
+    assert share_on_threads(monkeypatch, phases) == pytest.approx(expected, abs=0.15)
+
+
+def test_results_and_errors_keep_their_order_as_work_moves_to_and_from_threads(monkeypatch):
+    monkeypatch.setattr(parallel, "use_threads", lambda threads: cycle([True] * 4 + [False] * 2))
+    results = []
+    with Pool(3) as pool, pytest.raises(ZeroDivisionError):
+        results.extend(pool.map(lambda n: (60 // n, threading.current_thread()), range(12, -9, -1)))
+    assert [value for value, _ in results] == [60 // n for n in range(12, 0, -1)]
+    assert [thread is threading.main_thread() for _, thread in results] == ([False] * 4 + [True] * 2) * 2
 
 
 def test_frames_are_the_same_on_any_number_of_threads_which_end_with_the_iterator():
