@@ -31,43 +31,70 @@ class Axis(NamedTuple):
         return self.margin, self.spacing
 
     @property
-    def starts(self) -> Ints:
-        return self.margin + self.pitch * np.arange(self.cells)
+    def starts(self) -> range:
+        return range(self.margin, self.margin + self.pitch * self.cells, self.pitch)
 
     def extent(self, length: int) -> int:
         """How much of a sheet's length belongs to the grid. Only a grid without gaps may stop short."""
         return length if any(self.gaps) else self.cells * self.size
 
-    def fold(self, profile: Ints) -> Ints:
-        """A value for each column of the sheet, rearranged as one row for each cell."""
-        return np.take(profile, self.starts[:, None] + np.arange(self.size))
-
 
 class Profile:
-    """What each column of a sheet holds."""
+    """What each column of a sheet holds. It is kept in lists: a division asks too little to repay numpy."""
 
     def __init__(self, visible: Mask) -> None:
         self.height, self.length = visible.shape
-        self.ink: Ints = visible.sum(axis=0)
+        ink = _count_by_column(visible)
+        self._ink: list[int] = ink.tolist()
         """The number of visible pixels in each column."""
-        self.filled = np.flatnonzero(self.ink)
-        """The columns that have any."""
-        joined = (visible[:, 1:] & visible[:, :-1]).sum(axis=0)
-        self.damage = np.concatenate([[0], joined * len(self.filled) / max(joined.sum(), 1)])
+        self.ink_before: list[int] = [0, *ink.cumsum().tolist()]
+        self._moment_before: list[int] = [0, *(ink * np.arange(self.length)).cumsum().tolist()]
+        self.filled: Ints = np.flatnonzero(ink)
+        """The columns that have any ink."""
+        joined = _count_by_column(visible[:, 1:] & visible[:, :-1])
+        self.damage: list[float] = [0, *(joined * len(self.filled) / max(joined.sum(), 1)).tolist()]
         """How much art a cut before each column would sever. A cut at random through a sprite does 1."""
-        self.sorted_damage = np.sort(self.damage[self.filled[0] : self.filled[-1] + 1])
+        self.sorted_damage = sorted(self.damage[self.filled[0] : self.filled[-1] + 1])
         """The same for the columns among the art, from the least."""
         rows = np.flatnonzero(visible.any(axis=1))
-        self._sample = visible[rows[:: 1 + len(rows) // _SAMPLED_ROWS]]
+        sample = visible[rows[:: 1 + len(rows) // _SAMPLED_ROWS]]
+        self._sampled_rows = len(sample)
+        self._sample = int.from_bytes(np.packbits(sample.T, bitorder="little").tobytes(), "little")
+        """A bit for each pixel of some rows, column after column."""
+        self._sampled_before: list[int] = [0, *_count_by_column(sample).cumsum().tolist()]
         self._likeness: dict[int, float] = {}
+
+    @property
+    def total_ink(self) -> int:
+        return self.ink_before[-1]
+
+    def centres(self, axis: Axis) -> dict[int, float]:
+        """For each cell that is not blank, by its number: the centre of gravity, from the cell's start."""
+        centres = {}
+        for number, start in enumerate(axis.starts):
+            if weight := self.ink_before[start + axis.size] - self.ink_before[start]:
+                moment = self._moment_before[start + axis.size] - self._moment_before[start]
+                centres[number] = (moment - start * weight) / weight
+        return centres
+
+    def ink_across_cells(self, axis: Axis, column: int) -> int:
+        """The ink in one column of every cell."""
+        return sum(self._ink[axis.margin + column : axis.starts.stop : axis.pitch])
 
     def likeness(self, pitch: int) -> float:
         """How well each outline covers the one that is `pitch` columns further on, from 0 to 1."""
         if pitch not in self._likeness:
-            one, following = self._sample[:, :-pitch], self._sample[:, pitch:]
-            shared, either = int(np.count_nonzero(one & following)), int(np.count_nonzero(one | following))
+            shared = (self._sample & self._sample >> pitch * self._sampled_rows).bit_count()
+            before = self._sampled_before
+            either = before[-1 - pitch] + before[-1] - before[pitch] - shared
             self._likeness[pitch] = shared / max(either, 1)
         return self._likeness[pitch]
+
+
+def _count_by_column(mask: Mask) -> Ints:
+    """Several times as fast as summing in 64 bits."""
+    counts: Ints = mask.view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(len(mask))).astype(np.int64)
+    return counts
 
 
 def divisors(length: int, smallest: int) -> list[int]:
@@ -88,29 +115,27 @@ def _even_divisions(profile: Profile) -> Iterator[Axis]:
     """Sprites that fill their cells touch a little. Similar or square frames may touch more."""
     for size in divisors(profile.length, _SMALLEST_CELL):
         damage = profile.damage[size::size]
-        is_clean = damage.max() <= 0.6 and damage.sum() <= 0.25 * len(damage) - 0.1
-        is_narrow = len(damage) > 1 and damage.mean() <= 0.5
+        is_clean = max(damage) <= 0.6 and sum(damage) <= 0.25 * len(damage) - 0.1
+        is_narrow = len(damage) > 1 and sum(damage) <= 0.5 * len(damage)
         if is_clean or (is_narrow and (size == profile.height or profile.likeness(size) >= 0.65)):
             yield Axis(profile.length // size, size)
 
 
 def _divisions_with_gaps(profile: Profile) -> Iterator[Axis]:
     """Those whose margin and spacing fall on blank columns, and whose pitch no even division has."""
-    length, filled = profile.length, profile.filled
-    ink_before = [0, *profile.ink.cumsum().tolist()]
+    length, filled, ink_before, damage = profile.length, profile.filled, profile.ink_before, profile.damage
     stretches_of_ink = int(np.count_nonzero(np.diff(filled) > 1)) + 1
     widest_margin = min(int(filled[0]), length - 1 - int(filled[-1]), _WIDEST_GAP)
-
-    def is_clear(start: int, spacing: int) -> bool:
-        return ink_before[start] == ink_before[start - spacing] and not profile.damage[start]
-
     for cells in range(2, min(2 * stretches_of_ink, length // _SMALLEST_CELL + 1)):
         for margin in range(widest_margin + 1):
             for spacing in range((2 * margin - length) % cells, _WIDEST_GAP + 1, cells):
                 pitch = (length - 2 * margin + spacing) // cells
                 if pitch * cells == length or pitch - spacing < _SMALLEST_CELL:
                     continue
-                if all(is_clear(start, spacing) for start in range(margin + pitch, length - margin, pitch)):
+                for start in range(margin + pitch, length - margin, pitch):
+                    if damage[start] or ink_before[start] != ink_before[start - spacing]:
+                        break
+                else:
                     yield Axis(cells, pitch - spacing, margin, spacing)
 
 
@@ -119,24 +144,24 @@ def _divisions_that_stop_short(profile: Profile) -> Iterator[Axis]:
     length, end = profile.length, int(profile.filled[-1]) + 1
     for size in range(SMALLEST_TILE, end):
         cells = -(-end // size)
-        if length % size and cells * size < length and profile.damage[size:end:size].max() <= 0.1:
-            last_is_a_sliver = profile.ink[(cells - 1) * size :].sum() * cells * 10 < profile.ink.sum()
-            if not last_is_a_sliver:
+        if length % size and cells * size < length and max(profile.damage[size:end:size]) <= 0.1:
+            ink_of_last = profile.total_ink - profile.ink_before[(cells - 1) * size]
+            if ink_of_last * cells * 10 >= profile.total_ink:  # Or the last cell is a sliver.
                 yield Axis(cells, size)
 
 
 def fills_its_cells(axis: Axis, profile: Profile, share: float) -> bool:
     """Whether the cells' first and last columns hold at least a share of the ink of their fullest column."""
-    ink = axis.fold(profile.ink).sum(axis=0)
-    return bool(min(ink[0], ink[-1]) >= share * ink.max())
+    edge = min(profile.ink_across_cells(axis, 0), profile.ink_across_cells(axis, axis.size - 1))
+    return all(edge >= share * profile.ink_across_cells(axis, column) for column in range(axis.size))
 
 
 def without_padding(axis: Axis, profile: Profile) -> Axis:
     """A pitch of 9 or 34 may be cells of 8 or 32, with a gap after or around every one."""
     if axis.cells == 1 or axis.cells * axis.size != profile.length or axis.size % 8 == 0:
         return axis
-    used = np.flatnonzero(axis.fold(profile.ink).any(axis=0))
-    before, after = int(used[0]), axis.size - 1 - int(used[-1])
+    used = [column for column in range(axis.size) if profile.ink_across_cells(axis, column)]
+    before, after = used[0], axis.size - 1 - used[-1]
     tight = Axis(axis.cells, axis.size - before - after, before, before + after)
     if before not in (0, after) or tight.spacing > min(4, tight.size // 4):
         return axis
@@ -149,5 +174,7 @@ def with_gaps_of(axis: Axis, other: Axis, profile: Profile) -> Axis:
         return axis
     pitch, rest = divmod(profile.length - 2 * other.margin + other.spacing, axis.cells)
     alike = Axis(axis.cells, pitch - other.spacing, *other.gaps)
-    fits = not rest and alike.size >= _SMALLEST_CELL and alike.fold(profile.ink).sum() == profile.ink.sum()
+    if rest or alike.size < _SMALLEST_CELL:
+        return axis
+    fits = sum(profile.ink_across_cells(alike, column) for column in range(alike.size)) == profile.total_ink
     return alike if fits and (axis.cells == 1 or alike.size % 8 == 0 or alike.size == other.size) else axis

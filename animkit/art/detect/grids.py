@@ -4,18 +4,22 @@ Each sign for or against a grid is worth some points, roughly the logarithm of t
 The grid with the most points wins, and its lead over the next says how sure that is.
 """
 
-from itertools import product
+from bisect import bisect_right
+from itertools import pairwise, product
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
-from animkit.core.pixels import Ints, Mask
+from animkit.core.pixels import Mask
 
 from .axes import SMALLEST_TILE, Axis, Profile, divisions, fills_its_cells, with_gaps_of, without_padding
 from .file_name import NameHint
 
 _FINALISTS = 16
 """How many of each axis's divisions, and then how many grids, are looked at more closely."""
+_LEAD, _LEAD_OVER_ICON = 2, 4
+"""The points by which a grid must be ahead to be sure."""
 
 # What real sheets are usually like.
 _SQUARE_CELLS = 3
@@ -63,23 +67,28 @@ def grid_by_gaps(visible: Mask, hint: NameHint, *, may_be_padded: bool) -> tuple
     columns, rows = Profile(visible), Profile(visible.T)
     across = _finalists(columns, hint, may_be_padded)
     down = _finalists(rows, hint, may_be_padded)
-    grids = [Grid(*axes) for axes in product(across, down)]
-    points = {grid: across[grid.across] + down[grid.down] + _shape_points(grid, hint) for grid in grids}
-    ranked = sorted(grids, key=points.__getitem__, reverse=True)
-    grids = [grid for rank, grid in enumerate(ranked) if rank < _FINALISTS or grid.cells == 1]
-    for grid in grids:
-        if _is_scattered(grid, visible):
-            points[grid] += _SCATTERED
-    best = max(grids, key=points.__getitem__)
+    points = {}
+    for (axis, own_points), (other, other_points) in product(across.items(), down.items()):
+        grid = Grid(axis, other)
+        points[grid] = own_points + other_points + _shape_points(grid, hint)
+    ranked = sorted(points, key=points.__getitem__, reverse=True)
+    best, rivals = ranked[0], []
+    for rank, grid in enumerate(ranked):
+        if points[grid] <= points[best] - _LEAD_OVER_ICON:
+            break  # Neither it nor any later grid can win, or cast a doubt.
+        if rank < _FINALISTS or grid.cells == 1:
+            points[grid] += _SCATTERED if _is_scattered(grid, visible) else 0
+            best = max(best, grid, key=points.__getitem__)
+            rivals.append(grid)
     is_sure = all(
-        points[best] - points[grid] >= _lead_needed(grid) for grid in grids if grid.shape != best.shape
+        points[best] - points[grid] >= _lead_needed(grid) for grid in rivals if grid.shape != best.shape
     )
     return (best if hint.names(best.shape, best.cell_size) else _with_even_gaps(best, columns, rows)), is_sure
 
 
 def _lead_needed(rival: Grid) -> float:
     """A square picture in a few parts is often one icon, so cutting it takes more proof."""
-    return 4 if rival.cells == 1 and rival.is_square else 2
+    return _LEAD_OVER_ICON if rival.cells == 1 and rival.is_square else _LEAD
 
 
 def _finalists(profile: Profile, hint: NameHint, may_be_padded: bool) -> dict[Axis, float]:
@@ -101,28 +110,25 @@ def _content_points(axis: Axis, profile: Profile) -> float | None:
     """How much the cells look like frames. None if all the art is in one of several cells."""
     if axis.cells == 1:
         return 0
-    ink = axis.fold(profile.ink)
-    weights = ink.sum(axis=1)
-    used = np.flatnonzero(weights)
-    if len(used) < 2:
+    centres = profile.centres(axis)
+    if len(used := list(centres)) < 2:
         return None
     # At the right pitch, a sprite's centre of gravity hardly moves from one cell to the next.
-    centres = ink[used] @ np.arange(axis.size) / weights[used]
-    moves = np.abs(np.diff(centres)) / axis.pitch
-    steadiness = np.log(0.15 + 6 * np.exp(-moves / 0.05)).sum()
-    likeness = (len(used) - 1) * 2 * max(profile.likeness(axis.pitch) - 0.3, -0.1)
+    pitch = axis.pitch
+    steadiness = sum(log(0.15 + 6 * exp(-abs(b - a) / pitch / 0.05)) for a, b in pairwise(centres.values()))
+    likeness = (len(used) - 1) * 2 * max(profile.likeness(pitch) - 0.3, -0.1)
     blank_at_end = axis.cells - 1 - used[-1]
     blank_between = axis.cells - len(used) - blank_at_end
     filling = _FILLED_CELL * (len(used) - 1) + _BLANK_BETWEEN * blank_between + _BLANK_AT_END * blank_at_end
-    return float(steadiness + likeness + filling + _cut_points(axis.starts[used[1:]], profile))
+    cuts = sum(_cut_points(axis.margin + pitch * number, profile) for number in used[1:])
+    return steadiness + likeness + filling + cuts
 
 
-def _cut_points(cuts: Ints, profile: Profile) -> float:
+def _cut_points(column: int, profile: Profile) -> float:
     """A cut that spares the sprites counts for more, the fewer columns there are that would."""
-    everywhere = profile.sorted_damage
-    damage = profile.damage[cuts]
-    share_as_good = np.searchsorted(everywhere, damage, "right") / len(everywhere)
-    return float((-np.log(share_as_good.clip(0.1)) - 3 * damage).sum())
+    damage, everywhere = profile.damage[column], profile.sorted_damage
+    share_as_good = bisect_right(everywhere, damage) / len(everywhere)
+    return -log(max(share_as_good, 0.1)) - 3 * damage
 
 
 def _division_points(axis: Axis, profile: Profile) -> float:
@@ -132,7 +138,7 @@ def _division_points(axis: Axis, profile: Profile) -> float:
         points += _TINY_CELLS
     if any(axis.gaps):
         points += _GAPS - (axis.margin + axis.spacing) / 16
-        is_dense = profile.ink.mean() > 0.25 * profile.height
+        is_dense = profile.total_ink > 0.25 * profile.height * profile.length
         if is_dense and 0 < 4 * axis.spacing <= axis.size and fills_its_cells(axis, profile, 0.7):
             points += _SOLID_TILES
     elif axis.extent(profile.length) < profile.length:
@@ -142,16 +148,17 @@ def _division_points(axis: Axis, profile: Profile) -> float:
 
 def _shape_points(grid: Grid, hint: NameHint) -> float:
     """What the two axes say together."""
-    points = _SQUARE_CELLS if grid.is_square else 0
-    if grid.cells == 1:
+    (columns, width, margin, spacing), (rows, height, _, _) = grid
+    points = _SQUARE_CELLS if width == height else 0
+    if columns == rows == 1:
         points += _SINGLE_PICTURE
-    if grid.is_square and 1 in grid.shape and grid.cells > 2:
+    if width == height and 1 in (columns, rows) and columns * rows > 2:
         points += _STRIP_OF_SQUARES
-    if max(grid.cell_size) >= 2.5 * min(grid.cell_size):
+    if width >= 2.5 * height or height >= 2.5 * width:
         points += _LONG_CELLS
-    if grid.across.spacing and grid.across.gaps == grid.down.gaps and grid.cells > 4:
+    if spacing and (margin, spacing) == grid.down.gaps and columns * rows > 4:
         points += _SAME_GAPS
-    if hint.names(grid.shape, grid.cell_size):
+    if hint.names((columns, rows), (width, height)):
         points += _NAMED
     return points
 

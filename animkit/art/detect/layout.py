@@ -133,8 +133,8 @@ def _gap_doubt(grid: Grid, visible: Mask) -> str:
     """Cells of 9×16 whose last column is mostly blank may be 8×16, with a gap that a few of them cross."""
     for axis, other, mask in (grid.across, grid.down, visible), (grid.down, grid.across, visible.T):
         if axis.size % 8 == 1 and other.size % 8 == 0 and min(grid.shape) > 1 and not any(axis.gaps):
-            ink = axis.fold(mask.sum(axis=0)).sum(axis=0)
-            if 0 < 2 * ink[-1] < ink[0]:
+            profile = Profile(mask)
+            if 0 < 2 * profile.ink_across_cells(axis, axis.size - 1) < profile.ink_across_cells(axis, 0):
                 return "the last pixel of each cell may be a gap"
     return ""
 
