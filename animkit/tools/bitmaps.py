@@ -2,15 +2,17 @@
 
 import io
 import struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
 
 from animkit.core.pixels import Mask, Pixels, as_pixels, as_words
 from animkit.errors import AnimkitError, lookup
 from animkit.output.still import png
 from animkit.system.marks import BLANK_MARK, GIF_COMMENT, PNG_CHUNK
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG"},
@@ -29,7 +31,7 @@ _LONGEST_SIDES = {".gif": 65535, ".pcx": 65534, ".tga": 65535, ".webp": 16383}
 def fits(image: Mask | Pixels, suffix: str) -> bool:
     """Whether a format holds an opaque image exactly."""
     if suffix == ".gif" and image.ndim == 3:
-        return Image.fromarray(image).getcolors(256) is not None
+        return _picture(image).getcolors(256) is not None
     return suffix in FORMATS
 
 
@@ -45,7 +47,7 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
     if suffix == ".gif" and image.ndim == 3:
         picture = _with_exact_palette(image.astype(np.uint8))
     else:
-        picture = Image.fromarray(image).convert("L" if image.ndim == 2 else "RGB")
+        picture = _picture(image).convert("L" if image.ndim == 2 else "RGB")
     if max(picture.size) > _LONGEST_SIDES.get(suffix, 1 << 30):
         raise AnimkitError(f"a {suffix} file cannot be {picture.width}×{picture.height}; use .png or .bmp")
     picture.save(file := io.BytesIO(), **options)
@@ -53,10 +55,16 @@ def encode(image: Mask | Pixels, suffix: str) -> bytes:
     return _MARKERS[suffix](data, picture.size) if suffix in _MARKERS else data
 
 
-def _with_exact_palette(pixels: Pixels) -> Image.Image:
+def _picture(image: Mask | Pixels) -> "Image":
+    from PIL.Image import fromarray  # Pillow is slow to import, and a BMP's mask needs none of it.
+
+    return fromarray(image)
+
+
+def _with_exact_palette(pixels: Pixels) -> "Image":
     """Left to itself, Pillow would quantise the colours of a GIF."""
     colors, indices = np.unique(as_words(pixels), return_inverse=True)
-    picture = Image.fromarray(indices.reshape(pixels.shape[:2]).astype(np.uint8))
+    picture = _picture(indices.reshape(pixels.shape[:2]).astype(np.uint8))
     picture.putpalette(as_pixels(colors)[:, :3].tobytes())
     return picture
 
@@ -110,7 +118,7 @@ def _bmp(image: Mask | Pixels) -> bytes:
     if bits == 1:
         data = _bit_rows(image, 0, stride)[::-1].tobytes()
     else:
-        data = Image.fromarray(image).tobytes("raw", "BGR", stride, -1)
+        data = _picture(image).tobytes("raw", "BGR", stride, -1)
     # A version 4 header. Its colour endpoints mean nothing for sRGB, so they carry the mark.
     header = struct.pack(
         "<IiiHHIIiiII", 108, width, height, 1, bits, 0, len(data), 3780, 3780, len(palette) // 4, 0

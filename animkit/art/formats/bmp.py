@@ -1,20 +1,23 @@
-"""The BMP files that Pillow refuses or misreads."""
+"""The BMP files that need no Pillow, and those that it refuses or misreads."""
 
 import io
 import struct
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PIL import BmpImagePlugin
 
 from animkit import limits
 from animkit.core.pixels import OPAQUE, Pixels, as_pixels, as_words, normalized
 from animkit.errors import AnimkitError
 
+if TYPE_CHECKING:
+    from PIL.BmpImagePlugin import BmpImageFile
+
 _RUN_LENGTH, _BIT_FIELDS, _WITH_ALPHA, _EMBEDDED = (1, 2), (3, 6), 6, {4: "JPEG", 5: "PNG"}
 """Values of the header's `compression`."""
 _FILE_HEADER, _WINDOWS_HEADER, _OS2_HEADER = 14, 40, 64
 """Lengths in bytes. Later Windows headers are longer than the first, and begin like it."""
+_WINDOWS_HEADERS = 40, 52, 56, 108, 124
 _USUAL_16_BITS = (0xF800, 0x7E0, 0x1F), (0x7C00, 0x3E0, 0x1F)
 
 
@@ -29,9 +32,29 @@ class _Header(NamedTuple):
     pixels_length: int
 
 
+def _header(data: bytes) -> _Header:
+    return _Header(*struct.unpack_from("<10xIIii2xHII", data.ljust(64)))
+
+
+def decode_plain(data: bytes) -> Pixels | None:
+    """The pixels of a whole, uncompressed 24-bit BMP, which is what most old art is. None for any other."""
+    start, length, width, signed_height, bits, compression, _ = _header(data)
+    height, stride = abs(signed_height), (3 * width + 3) // 4 * 4
+    if length not in _WINDOWS_HEADERS or (bits, compression) != (24, 0) or min(width, height) < 1:
+        return None
+    if not _FILE_HEADER + length <= start <= len(data) - height * stride:
+        return None
+    limits.IMAGE_PIXELS.check(width * height)
+    # The byte before a pixel, and its blue, green and red, are a word with red in the low byte.
+    rows = np.ndarray((height, width), ">u4", data, start - 1, (stride, 3))
+    words = rows[:: 1 if signed_height < 0 else -1].astype(np.uint32, order="C")
+    words |= OPAQUE
+    return as_pixels(words)
+
+
 def decode_unusual(data: bytes) -> Pixels | None:
     """The pixels of a BMP with runs or channel masks. None for any other, which Pillow reads well."""
-    header = _Header(*struct.unpack_from("<10xIIii2xHII", data.ljust(64)))
+    header = _header(data)
     if header.length < _WINDOWS_HEADER:
         return None
     limits.IMAGE_PIXELS.check(abs(header.width * header.height))
@@ -87,11 +110,13 @@ def _run_length(data: bytes, header: _Header) -> Pixels:
     return as_pixels(np.frombuffer(done.stdout, "<u4").reshape(shape) | OPAQUE)
 
 
-def open_with_palette(data: bytes) -> BmpImagePlugin.BmpImageFile:
+def open_with_palette(data: bytes) -> "BmpImageFile":
     """Pillow drops a BMP's grey palette and then misjudges its depth, so tint one entry while it reads."""
+    from PIL.BmpImagePlugin import BmpImageFile
+
     tinted = bytearray(data)
     tinted[_FILE_HEADER + int.from_bytes(data[14:18], "little")] ^= 1
-    image = BmpImagePlugin.BmpImageFile(io.BytesIO(tinted))
+    image = BmpImageFile(io.BytesIO(tinted))
     palette = image.getpalette() or []
     palette[2] ^= 1
     image.putpalette(palette)

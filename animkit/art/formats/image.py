@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
 from animkit import limits
-from animkit.core.pixels import Mask, Pixels, as_pixels, as_words, normalized
+from animkit.core.pixels import OPAQUE, Mask, Pixels, as_pixels, as_words, normalized
 from animkit.errors import AnimkitError, at
 
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError, RuntimeError, struct.error)
@@ -124,15 +124,24 @@ def _unusual_bmp(data: bytes) -> Pixels | None:
 
 def _pixels(image: ImageFile.ImageFile, data: bytes) -> Pixels:
     """The pixels of an image fresh from `_open(data)`."""
+    if image.mode == "P" and image.palette is None:
+        raise ValueError("it has no palette")
     picture = _as_displayed(image, data)
     keyed = image.format == "PNG" and image.mode != "P" and "transparency" in image.info
     hidden = _transparent_samples(image, data) if keyed else None
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` clips to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    pixels: Pixels = np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
+    pixels = _as_rgba(picture)
     if hidden is not None:
         return as_pixels(as_words(pixels) * ~hidden)
     return normalized(pixels) if picture.has_transparency_data else pixels
+
+
+def _as_rgba(picture: Image.Image) -> Pixels:
+    if picture.mode == "RGB":  # Pillow holds it in four bytes a pixel already, and would convert it slowly.
+        words = np.frombuffer(picture.tobytes("raw", "RGBX"), "<u4") | OPAQUE
+        return as_pixels(words.reshape(picture.height, picture.width))
+    return np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
 
 
 def _as_displayed(image: ImageFile.ImageFile, data: bytes) -> Image.Image:

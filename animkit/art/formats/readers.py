@@ -8,6 +8,7 @@ from typing import Literal
 
 from animkit.art.model import Animation, Art
 from animkit.core.cell import Cell
+from animkit.core.pixels import Pixels
 from animkit.errors import AnimkitError, at
 
 
@@ -35,6 +36,18 @@ def read_frames(
             return read_atlas(path)
 
 
+def _still(data: bytes, path: Path, spent: int) -> Pixels | None:
+    if data.startswith(b"BM"):
+        from .bmp import decode_plain
+
+        with at(path):
+            if (pixels := decode_plain(data)) is not None:
+                return pixels
+    from .image import decode_if_still
+
+    return decode_if_still(data, path, spent)
+
+
 def _read_image(path: Path, spent: int) -> Art:
     with at(path):
         data = path.read_bytes()
@@ -45,9 +58,7 @@ def _read_image(path: Path, spent: int) -> Art:
             image = gif.split(data)
             if len(image.patches) > 1:
                 return composite.as_art(path, image)
-    from .image import decode_if_still
-
-    pixels = decode_if_still(data, path, spent)
+    pixels = _still(data, path, spent)
     if pixels is not None:
         return Art((Cell.of(pixels, name=path.stem),), Animation((0,)), {}, (path,))
     from .animated import chunks, composite, gif

@@ -86,6 +86,17 @@ def test_awkward_formats_give_the_right_pixels(tmp_path, trap):
     assert pixels(tmp_path / "art").tolist() == [expected]
 
 
+@pytest.mark.parametrize("width", [1, 2, 3, 4, 7])
+def test_a_24_bit_bmp_is_read_from_the_bottom_or_from_the_top(tmp_path, width):
+    colors = np.random.default_rng(width).integers(0, 256, (3, width, 3), np.uint8)
+    expected = np.dstack([colors, np.full((3, width), 255)])
+    Image.fromarray(colors).save(path := tmp_path / "a.bmp")
+    assert np.array_equal(pixels(path), expected)
+    data = path.read_bytes()
+    path.write_bytes(data[:22] + struct.pack("<i", -3) + data[26:])
+    assert np.array_equal(pixels(path), expected[::-1])
+
+
 def test_a_photo_is_turned_as_its_camera_says(tmp_path):
     exif = Image.Exif()
     exif[0x112] = 6
@@ -107,8 +118,9 @@ def test_the_content_decides_the_format_not_the_suffix(tmp_path):
         (bmp(8, 8, b"\4\0\4\0\0\1", bytes(4), compression=1)[:-4], "cut short"),
         (png(20_000, 20_000, 8, 0, []), "over the limit"),
         (png(90_000, 90_000, 8, 0, []), "over the limit"),
+        (png(4, 1, 8, 3, [b"abcd"]), "no palette"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_by_name(tmp_path, data, message):
     (tmp_path / "hero.png").write_bytes(data)
