@@ -48,11 +48,12 @@ def batches(items: Iterable[T], length: int) -> Iterator[list[T]]:
 
 def save_frames(frames: Iterable[Pixels], size: tuple[int, int], save: SaveFile) -> Strips:
     length = strip_length(size)
-    return Strips(*size, length, [save_strip(np.hstack(batch), save) for batch in batches(frames, length)])
+    scripts = (strip_script(np.hstack(batch)) for batch in batches(frames, length))
+    return Strips(*size, length, [save_strip(script, save) for script in scripts])
 
 
-def save_strip(pixels: Pixels, save: SaveFile, *, small: bool = False) -> str:
-    """Save frames that are already side by side, and return the file's name.
+def strip_script(pixels: Pixels, *, small: bool = False) -> bytes:
+    """The file for frames that are already side by side. Safe to call from threads.
 
     `small` makes it about half the size, and takes some twenty times as long to compress.
     """
@@ -64,7 +65,11 @@ def save_strip(pixels: Pixels, save: SaveFile, *, small: bool = False) -> str:
         "palette": few.colors.tolist() if few else None,
         "data": base64.b64encode(packed).decode(),
     }
-    script = b"// " + BLANK_MARK + f"\nreceiveStrip({json.dumps(strip)});\n".encode()
+    return b"// " + BLANK_MARK + f"\nreceiveStrip({json.dumps(strip)});\n".encode()
+
+
+def save_strip(script: bytes, save: SaveFile) -> str:
+    """Returns the file's name."""
     name = f"strip-{xxh3_64_hexdigest(script)}.js"
     save(name, script)
     return name

@@ -11,7 +11,7 @@ from animkit import pipeline
 from animkit.clips.scene_frames import clip as scene_clip
 from animkit.errors import AnimkitError, at
 from animkit.review.player import animations
-from animkit.review.player.strips import SaveFile, Strips, save_frames, save_strip
+from animkit.review.player.strips import SaveFile, Strips, save_frames, save_strip, strip_script
 from animkit.review.player.timeline import frame_times, marks_of, timeline_of
 from animkit.scene.model import Scene
 
@@ -52,7 +52,7 @@ def with_converted_strips(media: Media, origin: Path, destination: Path) -> Medi
     names = []
     for index in range(len(media.files) - len(files)):
         with at(path := origin / f"strip_{index}.png"), Image.open(path) as image:
-            names.append(save_strip(np.array(image.convert("RGBA")), files.__setitem__))
+            names.append(save_strip(strip_script(np.array(image.convert("RGBA"))), files.__setitem__))
     destination.mkdir()
     sizes = {name: (destination / name).write_bytes(data) for name, data in files.items()}
     clip = StoredClip(

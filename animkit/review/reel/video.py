@@ -3,7 +3,7 @@
 import os
 import textwrap
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, repeat, tee
 from math import ceil, gcd
@@ -14,12 +14,13 @@ from PIL import Image
 
 from animkit import limits
 from animkit.art.fonts import Font, bundled_font
-from animkit.core.clip import Clip
+from animkit.core.clip import Clip, PendingFrame
 from animkit.core.pixels import Pixels, as_pixels, as_words, draw_over, enlarged, tinted, to_word
 from animkit.core.units import Color, nearest
 from animkit.output.settings import matted
 from animkit.output.video import yuv
 from animkit.system import ffmpeg
+from animkit.system.parallel import ordered_map
 
 SEGMENT = "segment.mp4"
 _WIDTH, _HEIGHT, _FPS = 1280, 720, 30
@@ -48,21 +49,24 @@ def write_segment(clip: Clip, name: str, path: Path, threads: int) -> None:
     limits.FRAMES.check(length)
     zoom = min(_WIDTH // clip.size[0], _HEIGHT // clip.size[1], _MOST_ZOOM)
     late = gcd(zoom or 1, _WIDTH, _HEIGHT)  # The share of the zoom that can follow the colour conversion.
-    frames = _held(
-        matted(clip, _MATTE), length, lambda pixels: yuv.convert(_framed(pixels, zoom, late), late)
-    )
-    feed = chain(repeat(yuv.convert(_card(clip, name), _CARD_SCALE), _CARD_FRAMES), frames)
+
+    def finish(run: tuple[PendingFrame, int]) -> Iterator[Pixels]:
+        draw, times = run
+        return repeat(yuv.convert(_framed(draw(), zoom, late), late), times)
+
+    runs = ordered_map(finish, _held(matted(clip, _MATTE), length), threads)
+    feed = chain(repeat(yuv.convert(_card(clip, name), _CARD_SCALE), _CARD_FRAMES), chain.from_iterable(runs))
     source = f"-f rawvideo -video_size {_WIDTH}x{_HEIGHT} -framerate {_FPS} -pixel_format yuv420p {_TAGS}"
     target = f"{_CODEC} -threads {threads} {_TAGS} {_MP4}"
     ffmpeg.run([*source.split(), "-i", "pipe:", *target.split(), ffmpeg.url(path)], feed)
 
 
-def _held(clip: Clip, length: int, frame: Callable[[Pixels], Pixels]) -> Iterator[Pixels]:
-    """The clip's own frames at the video's rate. One that shows several times is drawn and framed once."""
+def _held(clip: Clip, length: int) -> Iterator[tuple[PendingFrame, int]]:
+    """The clip's own frames, each with how many frames of the video show it."""
     numbers = (index * clip.fps // _FPS % len(clip.numbers) for index in range(length))
     runs, ahead = tee((number, sum(1 for _ in run)) for number, run in groupby(numbers))
-    for pixels, (_, times) in zip(clip.draw(number / clip.fps for number, _ in ahead), runs, strict=True):
-        yield from repeat(frame(pixels), times)
+    pending = clip.prepare(number / clip.fps for number, _ in ahead)
+    return zip(pending, (times for _, times in runs), strict=True)
 
 
 def _framed(pixels: Pixels, zoom: int, late: int) -> Pixels:
