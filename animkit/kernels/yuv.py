@@ -58,19 +58,29 @@ def _chroma(top: Row, bottom: Row, width: Size, u: cython.p_uchar, v: cython.p_u
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _enlarge(source: cython.p_const_uint, width: Size, scale: Size, out: Row) -> cython.void:
+def _spread(word: cython.uint, out: Row) -> cython.void:
+    """Four copies are one instruction. At a scale under 4, the next pixel overwrites the spare ones."""
+    out[0] = out[1] = out[2] = out[3] = word
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _enlarge(source: Row, width: Size, scale: Size, out: Row) -> Row:
     """Repeat each pixel, and the last one once more, in case the row needs padding to an even width."""
     x: Size
     n: Size
     if scale == 1:
         memcpy(out, source, 4 * width)
     else:
-        for x in range(width):
-            for n in range(scale):
-                out[x * scale + n] = source[x]
+        for n in range(0, scale, 4):
+            for x in range(width):
+                _spread(source[x], out + x * scale + max(min(n, scale - 4), 0))
     out[width * scale] = source[width - 1]
+    return out
 
 
 @cython.cfunc
@@ -99,11 +109,12 @@ def convert(picture: Picture, scale: Size, y: Plane, u: Plane, v: Plane, alpha: 
     sizes = [(y.shape[0], y.shape[1]), (2 * u.shape[0], 2 * u.shape[1]), (2 * v.shape[0], 2 * v.shape[1])]
     if set(sizes + [(alpha.shape[0], alpha.shape[1])] * has_alpha) != {(height, width)}:
         raise ValueError("a plane has the wrong size")
-    top: Row = cython.cast(Row, malloc(8 * (width + 1)))
-    if not top:
+    scratch: Row = cython.cast(Row, malloc(8 * (width + 4)))
+    if not scratch:
         raise MemoryError
-    bottom: Row = top + width + 1
+    as_it_is: cython.bint = scale == 1 and width == columns and not has_alpha  # Nothing has to write to its rows.
     row: Size
+    line: Size
     with cython.nogil:
         for row in range(0, height, 2):
             if row >= 2 and (row - 2) // scale == (row + 1) // scale:  # The same two rows as just before.
@@ -113,11 +124,19 @@ def convert(picture: Picture, scale: Size, y: Plane, u: Plane, v: Plane, alpha: 
                 if has_alpha:
                     memcpy(cython.address(alpha[row, 0]), cython.address(alpha[row - 2, 0]), 2 * width)
                 continue
-            _enlarge(cython.address(picture[row // scale, 0]), columns, scale, top)
-            _enlarge(cython.address(picture[min((row + 1) // scale, rows - 1), 0]), columns, scale, bottom)
+            upper: Size = row // scale
+            lower: Size = min((row + 1) // scale, rows - 1)
+            top: Row = cython.cast(Row, cython.address(picture[upper, 0]))
+            bottom: Row = cython.cast(Row, cython.address(picture[lower, 0]))
+            if not as_it_is:
+                top = _enlarge(top, columns, scale, scratch)
+                bottom = top if lower == upper else _enlarge(bottom, columns, scale, scratch + width + 4)
             if has_alpha:
                 _split_alpha(top, bottom, width, cython.address(alpha[row, 0]))
-            _luma(top, width, cython.address(y[row, 0]))
-            _luma(bottom, width, cython.address(y[row + 1, 0]))
+            for line in range(2):  # gcc vectorises only one of two calls.
+                if line and lower == upper:
+                    memcpy(cython.address(y[row + 1, 0]), cython.address(y[row, 0]), width)
+                else:
+                    _luma(bottom if line else top, width, cython.address(y[row + line, 0]))
             _chroma(top, bottom, width // 2, cython.address(u[row // 2, 0]), cython.address(v[row // 2, 0]))
-    free(top)
+    free(scratch)
