@@ -381,9 +381,16 @@ def _overlap(window: Window, pixel: Long) -> Long:
 def _average_of_nine(image: ImagePointer, x: Wide, y: Wide, width: Word, height: Word) -> Word:
     """What `_average` gives, but sooner, for a window of one to two pixels each way that starts at x, y.
 
-    All of them are in 256ths. The answer is 0 unless the nine pixels that it can touch are all opaque.
+    All of them are in 256ths. The answer is 0 unless the nine pixels that it can touch are alike or opaque.
     """
     row: Row = image.words + cython.cast(Long, y >> 8) * image.stride + (x >> 8)
+    differences: Word = 0
+    line: cython.int
+    for line in range(3):
+        three: Row = row + line * image.stride
+        differences |= (three[0] ^ row[0]) | (three[1] ^ row[0]) | (three[2] ^ row[0])
+    if not differences:
+        return row[0]
     left: Word = 256 - (x & 255)
     middle: Word = min(width - left, 256)
     right: Word = width - left - middle
@@ -463,7 +470,10 @@ def _average(image: ImagePointer, across: Window, down: Window) -> Word:
 @cython.exceptval(check=False)
 def _bilinear(upper: Row, lower: Row, right: Word, down: Word) -> Word:
     """What `_average` gives between four pixels, but sooner."""
-    even: cython.bint = ((upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1])) >> 24 == 0
+    differences: Word = (upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1])
+    if not differences:  # Most of a drawing is flat colour.
+        return upper[0]
+    even: cython.bint = differences >> 24 == 0
     red_blue: Wide = 0
     green: Word = 0
     total: Word = 0
