@@ -38,6 +38,19 @@ def _luma(row: Row, width: Size, out: cython.p_uchar) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _luma_of_two(top: Row, bottom: Row, width: Size, out: cython.p_uchar) -> cython.void:
+    """It is a loop because gcc would vectorise only one of two calls."""
+    line: Size
+    for line in range(2):
+        if line and bottom == top:
+            memcpy(out + width, out, width)
+        else:
+            _luma(bottom if line else top, width, out + line * width)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _chroma(top: Row, bottom: Row, width: Size, u: cython.p_uchar, v: cython.p_uchar) -> cython.void:
     """One sample for the mean of each 2×2 block. The weights are BT.709's, times 224/255."""
     a: cython.uint
@@ -70,7 +83,10 @@ def _spread(word: cython.uint, out: Row) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _enlarge(source: Row, width: Size, scale: Size, out: Row) -> Row:
-    """Repeat each pixel, and the last one once more, in case the row needs padding to an even width."""
+    """Repeat each pixel, and the last one once more, in case the row needs padding to an even width.
+
+    `out` has room for three more pixels than that.
+    """
     x: Size
     n: Size
     if scale == 1:
@@ -112,9 +128,8 @@ def convert(picture: Picture, scale: Size, y: Plane, u: Plane, v: Plane, alpha: 
     scratch: Row = cython.cast(Row, malloc(8 * (width + 4)))
     if not scratch:
         raise MemoryError
-    as_it_is: cython.bint = scale == 1 and width == columns and not has_alpha  # Nothing has to write to its rows.
+    needs_copy: cython.bint = width != columns or has_alpha
     row: Size
-    line: Size
     with cython.nogil:
         for row in range(0, height, 2):
             if row >= 2 and (row - 2) // scale == (row + 1) // scale:  # The same two rows as just before.
@@ -128,15 +143,11 @@ def convert(picture: Picture, scale: Size, y: Plane, u: Plane, v: Plane, alpha: 
             lower: Size = min((row + 1) // scale, rows - 1)
             top: Row = cython.cast(Row, cython.address(picture[upper, 0]))
             bottom: Row = cython.cast(Row, cython.address(picture[lower, 0]))
-            if not as_it_is:
+            if needs_copy:
                 top = _enlarge(top, columns, scale, scratch)
                 bottom = top if lower == upper else _enlarge(bottom, columns, scale, scratch + width + 4)
             if has_alpha:
                 _split_alpha(top, bottom, width, cython.address(alpha[row, 0]))
-            for line in range(2):  # gcc vectorises only one of two calls.
-                if line and lower == upper:
-                    memcpy(cython.address(y[row + 1, 0]), cython.address(y[row, 0]), width)
-                else:
-                    _luma(bottom if line else top, width, cython.address(y[row + line, 0]))
+            _luma_of_two(top, bottom, width, cython.address(y[row, 0]))
             _chroma(top, bottom, width // 2, cython.address(u[row // 2, 0]), cython.address(v[row // 2, 0]))
     free(scratch)
