@@ -128,6 +128,9 @@ def stage_atlases(atlases: Sequence[BuiltAtlas], staging: Staging) -> list[Packe
     replaced: set[Path] = set()
     results = []
     for packed, _ in atlases:
+        for page in filter(staging.is_input, packed.pages):
+            other = packed.path.with_stem(f"{packed.path.stem}_atlas").name
+            raise AnimkitError(f"{page}: is one of the inputs, and the atlas's page too; write {other}")
         if not staging.force:
             check_is_atlas(packed.path)
             for page in packed.pages:

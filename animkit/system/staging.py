@@ -67,6 +67,10 @@ class Staging:
         """Write the whole of a file that `file` has accepted. Any thread may call this."""
         self._store(self._outputs[folded(self._workspace.staged(_followed(destination)))], data)
 
+    def is_input(self, path: Path) -> bool:
+        status = status_of(path)
+        return status is not None and self._rules.is_input(path, status)
+
     def remove(self, stale: Iterable[Path]) -> list[str]:
         """Delete an earlier run's files on success, but no input. Returns the note that tells the user."""
         names = []

@@ -1,4 +1,5 @@
 import pytest
+from pictures import save
 
 RGB = ["r", "g", "b"]
 ONE_PIXEL = 'size = [1, 1]\n{top}\n[[layer]]\ntype = "image"\nart = "a"\n'
@@ -20,6 +21,20 @@ ONE_PIXEL = 'size = [1, 1]\n{top}\n[[layer]]\ntype = "image"\nart = "a"\n'
 def test_order_and_timing(film, keys, expected):
     art = '\n[art.a]\nanimations.slow = { frames = [2, 0], frame_time = ["100ms", "1 tick"] }'
     assert "".join(film(10, ONE_PIXEL.format(top="") + keys + art, a=RGB)) == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "notes"),
+    [
+        ("", ("art.a: ends in empty cells; set `count` to 3, or to 5 to keep them",)),
+        ("count = 3", ()),
+        ("count = 5", ()),
+    ],
+)
+def test_a_sheet_that_would_blink_is_noted(scene, tmp_path, keys, notes):
+    save(tmp_path / "sheet.png", "r.b..")
+    art = f'[art.a]\npath = "sheet.png"\ngrid = [5, 1]\n{keys}'
+    assert scene(ONE_PIXEL.format(top="") + art).notes == notes
 
 
 @pytest.mark.parametrize(("tick", "fps"), [("30hz", 30), ("70ms", 50), ("29.97hz", 100)])

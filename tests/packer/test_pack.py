@@ -198,7 +198,8 @@ def test_bad_options_are_explained(run, options, message):
 
 def test_an_input_is_never_overwritten(run):
     save("a.png", "rg")
-    assert "a.png: is one of the inputs" in run("pack", "a.png", "-o", "a.json", "--force", status=2).stderr
+    refusal = run("pack", "a.png", "-o", "a.json", "--force", status=2).stderr
+    assert "a.png: is one of the inputs, and the atlas's page too; write a_atlas.json" in refusal
     assert listing() == ["a.png"] and spell(read("a.png")) == "rg"
 
 

@@ -26,7 +26,7 @@ def explain_failure(
     # A lock holds neither the values of the keys nor an art file's own frames.
     needs_past = report or old.head.scene != new.head.scene or len(scene.frame_starts) > 1
     with tempfile.TemporaryDirectory(prefix="animkit-", ignore_cleanup_errors=True) as scratch:
-        before, why_not = None, "it was made in Python"
+        before, why_not = None, "was made in Python"
         if file and needs_past:
             try:
                 before, old_folder = locked_scene(file, scene, lock_file, old, Path(scratch))
@@ -38,5 +38,5 @@ def explain_failure(
             report.add(name, {"before": before, "after": scene}, change.frames, sheets)
         elif report:
             report.add(name, {"after": scene})
-            return change, (f'has no "before" to show: {why_not}',)
+            return change, (f'the report has no "before": {name}: {why_not}',)
     return change, ()

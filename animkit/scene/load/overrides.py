@@ -79,7 +79,7 @@ def _children(parent: Any, step: str, data: Table) -> list[Any]:
     if not isinstance(parent, dict):
         return [None]
     if step not in parent and id(parent) == id(data.get("art")):
-        raise AnimkitError(f'unknown art "{step}"; {suggest(step, parent)}')
+        raise AnimkitError(f'no [art] table is named "{step}"; {suggest(step, parent)}')
     if parent.get(step) is None:
         parent[step] = {}
     return [parent[step]]

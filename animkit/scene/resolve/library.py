@@ -1,6 +1,6 @@
 """The art of a scene, gathered into one list of cells and one of animations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import gcd
@@ -14,7 +14,7 @@ from animkit.art.files import check_room
 from animkit.art.load import Loader, named_files
 from animkit.art.model import Animation, Art, ordered
 from animkit.art.shapes import Shape, shape_pixels
-from animkit.art.sheet.cuts import all_anchored, anchored
+from animkit.art.sheet.cuts import all_anchored, anchored, is_blank
 from animkit.art.spec import Mode
 from animkit.core.cell import Cell, ClipCells
 from animkit.core.sequences import Computed, Repeated
@@ -52,6 +52,8 @@ class Library:
         self.files: list[Path] = []
         self.notes: list[str] = []
         self.smooth_art = {name for name, table in spec.art.items() if table.smooth}
+        self._tables = spec.art
+        self._played_whole: set[str] = set()
         self.arts: dict[str, Art] = {}
         self._added_art: dict[tuple[str, object], _AddedArt] = {}
         self._animation_indices: dict[tuple[object, ...], int] = {}
@@ -94,6 +96,8 @@ class Library:
         if (key := (table.art, table.anchor, animation, mode, beat)) not in self._animation_indices:
             art, first = self._add_art(table.art, table.anchor)
             played = art.default if animation is None else lookup(art.animations, animation, "animation")
+            if animation is None:
+                self._played_whole.add(table.art)
             played = ordered(played, mode) if mode else played
             sound = None if beat else played.sound
             beat, ends = (beat, range(1, len(played.frames) + 1)) if beat else self._beats(played)
@@ -106,6 +110,18 @@ class Library:
                 PlayedAnimation(animation, cells, ends, beat, played.loop, None, sound, scene_frames)
             )
         return self._animation_indices[key]
+
+    def empty_cell_notes(self) -> Iterator[str]:
+        """A sheet whose last row is not full blinks when all its cells play."""
+        for name in sorted(self._played_whole):
+            table, cells = self._tables[name], self.arts[name].cells
+            if not (table.grid or table.cell) or table.count or cells[0].streamed:
+                continue
+            count = total = len(self.arts[name].default.frames)
+            while count and is_blank(cells[self.arts[name].default.frames[count - 1]]):
+                count -= 1
+            if 0 < count < total:
+                yield f"art.{name}: ends in empty cells; set `count` to {count}, or to {total} to keep them"
 
     def _add_art(self, name: str, anchor: tuple[int, int] | str | None) -> _AddedArt:
         if (name, anchor) not in self._added_art:

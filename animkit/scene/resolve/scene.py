@@ -88,7 +88,7 @@ def resolve(
         following=following,
         camera_bounds=spec.camera.bounds,
         rules=rules,
-        notes=tuple(dict.fromkeys(library.notes)),
+        notes=tuple(dict.fromkeys([*library.notes, *(library.empty_cell_notes() if file else ())])),
     )
 
 

@@ -112,6 +112,21 @@ def test_animations_marks_and_sound_come_from_the_server(page):
         until(lambda: page.value("window.soundStarts.length && Math.round(one('#sound').duration) === 2"))
 
 
+def test_each_shot_is_marked_and_a_click_goes_to_it(page):
+    Path("cut.toml").write_text("""size = [2, 1]
+        art = { one.path = "f_1.png", two.path = "f_2.png" }
+        [[layer]]
+        type = "shots"
+        shot = [{ art = "one", duration = "1s" }, { art = "two", duration = "1s" }]""")
+    with animkit.preview("cut.toml") as live:
+        page.open(f"{live.url}#cut?frame=0")
+        expect(page, "rg")
+        titles = ["one: frame 0 to 29", "two: frame 30 to 59"]
+        until(lambda: page.value("all('.mark.shot').map(e => e.title)") == titles)
+        page.click(".mark.shot:last-of-type")
+        expect(page, "gb")
+
+
 def test_a_slow_scene_drops_frames(page):
     drawn = []
 
