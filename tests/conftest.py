@@ -13,6 +13,11 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def samples():
     """Other people's art, which is kept outside the repository."""
@@ -25,9 +30,8 @@ SAMPLES = Path(os.environ.get("ANIMKIT_SAMPLES", "")).resolve()
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run the command line in an empty folder, and check its exit status."""
-    monkeypatch.chdir(tmp_path)
+def run():
+    """Run the command line, and check its exit status."""
 
     def run(*arguments, status=0):
         result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
@@ -38,9 +42,8 @@ def run(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def scene(tmp_path, monkeypatch):
+def scene(tmp_path):
     """Load some TOML. Each keyword is art of that name: a picture, or a list of them that make a strip."""
-    monkeypatch.chdir(tmp_path)
 
     def scene(text, **arts):
         for name, frames in arts.items():

@@ -113,8 +113,7 @@ rock = {{ path = '{ASSETS}/asteroid.bmp', key = "auto", grid = [14, 1] }}
 @pytest.mark.parametrize(
     "code", [code for _, code in blocks("docs/python.md", "python")], ids=["use", "build", "custom"]
 )
-def test_each_python_example_writes_a_file(tmp_path, monkeypatch, code):
-    monkeypatch.chdir(tmp_path)
+def test_each_python_example_writes_a_file(tmp_path, code):
     exec(code, {})
     assert list(tmp_path.iterdir())
 

@@ -18,7 +18,7 @@ from animkit.system.paths import exists
 
 from .animations import after, joined, named_rows, playing, timed
 from .files import art_files, check_room, is_scene, read_file
-from .model import Animation, Art, only, ordered
+from .model import Animation, Art, first_cells, only, ordered
 from .spec import AnimationSpec, ArtSpec, SheetSpec
 
 _CELL_KEYS = tuple(key for key in SheetSpec.__struct_fields__ if key != "frame_time")
@@ -156,7 +156,7 @@ class Loader:
         if spec.count is not None:
             if spec.count > len(art.cells):
                 raise AnimkitError(f"count: {art.files[0]} has only {len(art.cells)} cells; lower it")
-            art = only(art, range(spec.count))
+            art = first_cells(art, spec.count)
         art = art._replace(cells=cuts.all_anchored(art.cells, spec.anchor))
         if spec.frame_time is not None:
             default = timed(art.default, spec.frame_time, self._tick)

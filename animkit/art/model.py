@@ -7,7 +7,7 @@ from operator import eq
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from animkit.core.cell import Cell
+from animkit.core.cell import Cell, ClipCells
 from animkit.core.pixels import Rect
 from animkit.core.sequences import Computed, Repeated
 from animkit.core.sound import SoundTrack
@@ -31,7 +31,7 @@ class Animation(NamedTuple):
         """The animation that plays some of this one's frames, picked by their places in it."""
         is_whole = len(steps) == len(self.frames) and all(map(eq, steps, count()))
         sound = self.sound if is_whole else None
-        if isinstance(self.times, Repeated):
+        if isinstance(self.times, Repeated):  # A scene's frames, which may be too many to list.
             frames = Computed(len(steps), lambda index: self.frames[steps[index]])
             return Animation(frames, Repeated(len(steps), self.times[0]), self.loop, sound)
         times = self.times and tuple(self.times[step] for step in steps)
@@ -81,6 +81,14 @@ def remapped(art: Art, cells: Sequence[Cell], numbers: Sequence[Sequence[int]]) 
 
     animations = {name: new for name, old in art.animations.items() if (new := follow(old)).frames}
     return art._replace(cells=tuple(cells), default=follow(art.default), animations=animations)
+
+
+def first_cells(art: Art, count: int) -> Art:
+    if isinstance(art.cells, ClipCells):
+        return art._replace(
+            cells=ClipCells(art.cells.first, count), default=art.default.at_steps(range(count))
+        )
+    return only(art, range(count))
 
 
 def only(art: Art, kept: Sequence[int]) -> Art:

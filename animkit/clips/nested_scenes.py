@@ -13,7 +13,7 @@ from animkit.art.model import Animation, Art
 from animkit.art.spec import ArtSpec
 from animkit.core.cell import Cell, ClipCells, held_bytes
 from animkit.core.clip_frames import ClipFrame, ClipPlayer
-from animkit.core.sequences import Repeated
+from animkit.core.sequences import Computed, Repeated
 from animkit.core.units import DEFAULT_TICK
 from animkit.errors import AnimkitError, EditedFile, at
 from animkit.schema.tables import convert, plain
@@ -82,7 +82,7 @@ class NestedScenes:
         size = scene.size[0] * scene.scale, scene.size[1] * scene.scale
         cells = ClipCells(Cell(ClipFrame(player, 0), size, (0, 0), scene.name), count)
         sound = player.clip.sound and cache(player.clip.sound)
-        animation = Animation(range(count), Repeated(count, 1 / scene.fps), sound=sound)
+        animation = Animation(Computed(count, int), Repeated(count, 1 / scene.fps), sound=sound)
         return Art(cells, animation, {}, scene.files, opened.notes)
 
 

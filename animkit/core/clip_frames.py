@@ -10,14 +10,14 @@ from msgspec import Struct
 
 from animkit import limits
 
-from .clip import Clip, PendingFrame
+from .clip import Clip, PendingFrame, already_drawn
 from .pixels import Pixels, enlarged
 
 _MOST_PLAYHEADS = 32
 _RECENT_BYTES, _MOST_RECENT = 16 << 20, 256
 """How much of a clip is remembered. A short, small one is drawn once, however many sprites show it."""
-_PREPARED_PER_RECENT = 8
-"""In reverse play, a pass prepares this many times as many frames, which are small until they are drawn."""
+_REVERSE_BYTES = 64 << 20
+"""The memory for the frames that one pass draws for reverse play."""
 
 
 class _Nesting(threading.local):
@@ -62,10 +62,12 @@ class ClipPlayer:
         self.clip = clip
         self._playheads: list[_Playhead] = []
         self._recent: dict[Fraction, PendingFrame] = {}
-        self._recent_count = max(1, min(_RECENT_BYTES // (4 * clip.size[0] * clip.size[1]), _MOST_RECENT))
-        self._asked: deque[Fraction] = deque(maxlen=2 * _MOST_PLAYHEADS)
-        self._earlier: dict[Fraction, PendingFrame] = {}
+        self._recent_count = _frames_in(_RECENT_BYTES, clip)
+        self._history: deque[Fraction] = deque(maxlen=2 * _MOST_PLAYHEADS)
+        """The latest times that were asked for."""
+        self._earlier: dict[Fraction, Pixels] = {}
         """The frames that come next if the clip is being played in reverse."""
+        self._earlier_count = 1
         self._lock = threading.Lock()
 
     def prepare(self, time: Fraction) -> PendingFrame:
@@ -73,7 +75,7 @@ class ClipPlayer:
         with self._lock:
             frame = self._recent.pop(time) if time in self._recent else cache(self._advance(time))
             self._recent[time] = frame
-            self._asked.append(time)
+            self._history.append(time)
             if len(self._recent) > self._recent_count:
                 del self._recent[next(iter(self._recent))]
             return frame
@@ -81,24 +83,39 @@ class ClipPlayer:
     def _advance(self, time: Fraction) -> PendingFrame:
         """Play on with the nearest playhead that has not passed the time, or else with a new one."""
         if time in self._earlier:
-            return self._earlier.pop(time)
+            return already_drawn(self._earlier.pop(time))
         if behind := [playhead for playhead in self._playheads if playhead.time <= time]:
             playhead = max(behind, key=lambda each: each.time)
             self._playheads.remove(playhead)
         else:
             playhead = _Playhead(self.clip)
-            self._earlier = {each: playhead.advance(each) for each in self._times_before(time)}
+            if step := self._step_back(time):
+                self._draw_earlier(playhead, time, step)
         frame = playhead.advance(time)
         self._playheads = [*self._playheads, playhead][-_MOST_PLAYHEADS:]
         return frame
 
-    def _times_before(self, time: Fraction) -> list[Fraction]:
-        """Where further steps back would lead, if the last two steps were equal. In ascending order."""
-        later = sorted(each for each in self._asked if each > time)
-        if not later or (step := later[0] - time) + later[0] not in later:
-            return []
-        count = min(time // step, _PREPARED_PER_RECENT * self._recent_count, _MOST_RECENT)
-        return [time - step * back for back in range(count, 0, -1)]
+    def _step_back(self, time: Fraction) -> Fraction | None:
+        """If a time was reached by two equal steps back, their length."""
+        previous = min((each for each in self._history if each > time), default=time)
+        step = previous - time
+        return step if previous + step in self._history else None
+
+    def _draw_earlier(self, playhead: _Playhead, time: Fraction, step: Fraction) -> None:
+        """Keep what further steps back will show, twice as much with each pass.
+
+        The frames are drawn at once: a pending one may hold a video's frame, or a million sprites.
+        """
+        self._earlier_count = min(2 * self._earlier_count, _frames_in(_REVERSE_BYTES, self.clip))
+        self._earlier = {}
+        counted = _nesting.inner_frames
+        for steps in range(min(time // step, self._earlier_count), 0, -1):
+            self._earlier[time - steps * step] = playhead.advance(time - steps * step)()
+            _nesting.inner_frames = counted  # This work belongs to later frames.
+
+
+def _frames_in(memory: int, clip: Clip) -> int:
+    return max(1, min(memory // (4 * clip.size[0] * clip.size[1]), _MOST_RECENT))
 
 
 class ClipFrame(Struct, frozen=True):

@@ -20,6 +20,20 @@ class Computed(Sequence[Item]):
             return tuple(map(self._item_at, self._indices[index]))
         return self._item_at(self._indices[index])
 
+    # Other art has tuples in these places, so a user's program may take this for one.
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == (tuple(other) if isinstance(other, Computed) else other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
 
 class Repeated(Computed[Item]):
     """One item, many times."""

@@ -38,5 +38,22 @@ class Mix(NamedTuple):
     """A cue that is no longer than the mix goes on over its end, and into its start."""
 
 
-SoundTrack = Callable[[], Path | Mix | None]
+def stretched(mix: Mix, factor: Fraction) -> Mix:
+    """A mix that takes `factor` times as long. Each file starts at its new time, and keeps its pitch."""
+    done: dict[int, Mix] = {}  # By id, since one mix may be played many times.
+
+    def stretch_mix(mix: Mix) -> Mix:
+        if id(mix) not in done:
+            done[id(mix)] = Mix(tuple(map(stretch_cue, mix.cues)), nearest(mix.length * factor), mix.seamless)
+        return done[id(mix)]
+
+    def stretch_cue(cue: Cue) -> Cue:
+        at, skip = nearest(cue.at * factor), nearest(cue.skip * factor)
+        cue = cue._replace(at=at, duration=cue.duration and nearest(cue.duration * factor))
+        return cue._replace(source=stretch_mix(cue.source), skip=skip) if isinstance(cue.source, Mix) else cue
+
+    return mix if factor == 1 else stretch_mix(mix)
+
+
+SoundTrack = Callable[[], Mix | None]
 """Finds the sound of a video or a scene, which is slow. None if it turns out to have none."""

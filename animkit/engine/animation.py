@@ -38,6 +38,7 @@ class AnimationArrays:
         self._animations = animations
         step_counts = np.array([len(animation.cells) for animation in animations])
         self._first_step = step_counts.cumsum() - step_counts
+        # A scene's one step lasts until its last frame ends.
         ends = np.array([end for each in animations for end in each.ends[-len(each.cells) :]])
         self._timeline = actor_values.Timeline(step_counts, self.loop.astype(np.int64), ends)
         self._beat_ranges = RangeTable([(animation.beat,) for animation in animations])

@@ -68,12 +68,12 @@ class Collider:
 
     def _mask(self, state: ActorState, row: int) -> NDArray[np.uint8]:
         """1 where an actor is at least half opaque."""
-        index, moved_on = self._animations[state.actors.animation[row]].shows(int(state.frame[row]))
+        index, offset = self._animations[state.actors.animation[row]].shows(int(state.frame[row]))
         pose = None if state.pose is None else Pose(*state.pose[:, row].tolist())
-        if (key := (index, moved_on, pose)) not in self._masks:
+        if (key := (index, offset, pose)) not in self._masks:
             if len(self._masks) > _MOST_MASKS:
                 self._masks.clear()
-            cell = self._cells[index].later(moved_on)
+            cell = self._cells[index].later(offset)
             self._masks[key] = np.ascontiguousarray((posed(cell, pose) if pose else cell).pixels[..., 3] >> 7)
         return self._masks[key]
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
-from pathlib import Path
 
 import numpy as np
 
 from animkit import limits
-from animkit.core.sound import Cue, Mix, samples
+from animkit.core.sound import Cue, Mix, samples, stretched
 from animkit.errors import at
-from animkit.scene.model import PlayAction, PlayedAnimation, RemoveAction, Scene, Shot, Shots
+from animkit.scene.model import PlayAction, RemoveAction, Scene, Shot, Shots
 
 from .animation import animations_of
 from .playback import play
@@ -55,19 +54,16 @@ def _event_cues(scene: Scene) -> Iterator[Cue]:
                 yield from (cue._replace(at=_samples(scene, time - start)) for cue in rule.sounds)
 
 
-def _sound_of(animation: PlayedAnimation) -> Path | Mix | None:
-    source = animation.sound() if animation.sound else None
-    return None if isinstance(source, Mix) and not source.cues else source
-
-
 def _passes(scene: Scene, index: int, beat: int, zero: int, start: int, end: int) -> Iterator[Cue]:
     """The sound of an animation that began at the time `zero`, and is heard from `start` to `end`.
 
     Each pass is a cue of its own, so that a sound that is longer or shorter than its picture stays in step.
     """
     animation = scene.animations[index]
-    if start >= end or (source := _sound_of(animation)) is None:
+    source = animation.sound() if animation.sound and start < end else None
+    if source is None or not source.cues:
         return
+    source = stretched(source, Fraction(beat, animation.beat.low))  # A seamless loop may change the beat.
     length = animation.ends[-1] * beat
     for begin in range(start - (start - zero) % length, end, length) if animation.loop else [zero]:
         first, stop = (_samples(scene, time) for time in (max(begin, start), min(begin + length, end)))

@@ -67,11 +67,11 @@ def _art_layer(scene: Scene) -> ImageLayer | None:
 
 
 def _animation(scene: Scene, job: Job) -> Animation:
-    """It loops if the user says so, or else if the scene is seamless or its art loops."""
+    """It loops if the user says so, or else if it is a whole seamless loop, or art that loops."""
     plays = job.options.plays
     if plays is None:
         art_loops = _art_layer(scene) is not None and scene.animations[scene.templates[0].animation].loop
-        plays = 0 if scene.spec.seamless or art_loops else 1
+        plays = 0 if (scene.spec.seamless and not job.clip.partial) or art_loops else 1
     count = len(job.clip.numbers)
     FRAMES.check(count * plays)
     frames = tuple(range(count)) * max(plays, 1)

@@ -163,7 +163,7 @@ def _shortfalls(atlas: Atlas, name: str, format: Format) -> tuple[str, ...]:
     if not format.timed and any(each.times or not each.loop for each in animations.values()):
         notes.append(f"the {name} format holds no frame times or looping; set them in the game")
     if not format.anchored and atlas.anchored:
-        notes.append(f"the {name} format has no anchors; set them where the frames are shown")
+        notes.append(f"the {name} format applies no anchors; set them where the frames are shown")
     for title, animation in animations.items():
         if not format.animations_span_pages and len({atlas.regions[n].page for n in animation.frames}) > 1:
             notes.append(

@@ -66,7 +66,7 @@ class PlayedAnimation(Struct, frozen=True):
         return len(self.ends)
 
     def shows(self, frame: int) -> tuple[int, int]:
-        """A frame's cell, and how many frames that cell has moved on."""
+        """A frame's cell, and for a scene how many frames `later` that cell is shown."""
         return (self.cells[0], self.scene_frames[frame]) if self.scene_frames else (self.cells[frame], 0)
 
     def frame_at(self, played: int, beat: int) -> tuple[int, Fraction]:

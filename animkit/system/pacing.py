@@ -5,33 +5,33 @@ line lies depends on the work and on the machine, so both ways are timed. No res
 """
 
 from collections.abc import Generator, Iterator
-from itertools import count, repeat
+from itertools import count
 from time import perf_counter
 
 _SMALL_WORK_SECONDS = 0.003
-"""Items that take longer than this always go to threads."""
-_ITEMS_A_THREAD = 8
-"""How long a lap is."""
+"""Items that take longer than this go to threads."""
+_LAP_ITEMS_A_THREAD = 8
+"""The pace is measured over a lap of several items."""
 
 
 def use_threads(threads: int) -> Iterator[bool]:
     """For each item in turn, whether to hand it to a thread. The other way is tried ever more rarely."""
-    threaded, lap_items = True, _ITEMS_A_THREAD * threads
+    threaded, items = True, _LAP_ITEMS_A_THREAD * threads
     for lap in count():
-        start = perf_counter()
-        yield from repeat(threaded, lap_items)
-        pace = (perf_counter() - start) / lap_items
+        pace = yield from _lap(threaded, items, _SMALL_WORK_SECONDS)
         if pace > _SMALL_WORK_SECONDS:
             threaded = True
-        elif lap.bit_count() == 1 and (yield from _beats(pace, not threaded, lap_items)):
-            threaded = not threaded
+        elif lap.bit_count() == 1:
+            other_pace = yield from _lap(not threaded, items, pace)
+            threaded = not threaded if other_pace < pace else threaded
 
 
-def _beats(pace: float, threaded: bool, lap_items: int) -> Generator[bool, None, bool]:
-    """Whether a lap in one way takes fewer seconds an item than `pace`. It ends once it is far behind."""
-    start, allowance = perf_counter(), lap_items // 4
-    for done in range(1, lap_items + 1):
+def _lap(threaded: bool, items: int, rival_pace: float) -> Generator[bool, None, float]:
+    """Do some items in one way, and return the seconds for each. It ends early once far behind a rival."""
+    start = perf_counter()
+    for done in range(1, items + 1):
         yield threaded
-        if perf_counter() - start > (done + allowance) * pace:
-            return False
-    return perf_counter() - start < lap_items * pace
+        seconds = perf_counter() - start
+        if seconds > (done + items // 4) * rival_pace:
+            break
+    return seconds / done

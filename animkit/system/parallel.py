@@ -36,7 +36,8 @@ class Pool:
     """Threads for the length of a `with` block.
 
     Leaving it drops the work that has not started, and stops the rest at its next `checkpoint`.
-    A pool of one has no thread: the caller does the work. So it does while the work is too small to share.
+    The caller does the work itself in a pool of one, and while the items are too small to share.
+    Only the thread that made a pool may use it.
     """
 
     def __init__(self, threads: int) -> None:

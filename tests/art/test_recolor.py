@@ -11,8 +11,7 @@ from animkit import AnimkitError, ArtSpec
 
 
 @pytest.fixture(autouse=True)
-def hero(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def hero():
     save("hero.png", "rgb. kwrr")
 
 

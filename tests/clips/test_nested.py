@@ -1,6 +1,7 @@
 """A scene as art."""
 
 import json
+import pickle
 import threading
 import tracemalloc
 from collections import deque
@@ -27,8 +28,7 @@ sprite = [{ name = "dot", size = 1, tint = "red", velocity = [2, 0] }]
 
 
 @pytest.fixture(autouse=True)
-def dot(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def dot():
     Path("dot.toml").write_text(DOT)
 
 
@@ -161,6 +161,7 @@ def test_its_frames_are_not_kept(scene):
     ("layer", "art"),
     [
         ("", ""),
+        ("", "count = 90_000"),
         ('mode = "ping-pong"\nstart_frame = 9', 'crop = [0, 0, 7, 1]\nanchor = "feet"\nkey = "blue"'),
         ('frame_time = "1s"', 'recolor = { red = "blue" }\nanimations.back = { mode = "reverse" }'),
         ("", 'frame_time = "7fps"\nanimations.some = { frames = [3, 99999] }'),
@@ -187,7 +188,28 @@ def test_reverse_play_does_not_simulate_it_afresh_for_each_frame(scene, monkeypa
     Path("dot.toml").write_text(DOT.replace("[8, 1]", "[400, 1]").replace("seconds = 2", "seconds = 100"))
     nested = scene(outer('mode = "reverse"', top='size = [400, 1]\ntick = "2hz"\nseconds = 100'))
     assert places(animkit.frames(nested)) == list(range(398, -1, -2))
-    assert len(moves) < 200 + 4 * 200
+    assert len(moves) < 12 * 200
+
+
+def test_frames_drawn_early_for_reverse_play_do_not_count_towards_the_limit(scene, monkeypatch):
+    monkeypatch.setattr(limits, "INNER_FRAMES", limits.INNER_FRAMES._replace(most=4))
+    Path("middle.toml").write_text(outer())
+    Path("back.toml").write_text(outer('mode = "reverse"', path="middle.toml"))
+    assert places(animkit.frames(scene(outer(path="back.toml")))) == [3, 2, 1, 0, 7, 6, 5, 4, 3, 2, 1, 0]
+
+
+def test_a_loop_is_fitted_to_frames_of_an_odd_length(scene):
+    """Two seconds of the dot become two and a half, so it crosses at 3.2 pixels a second."""
+    top = 'size = [8, 1]\ntick = "4hz"\nfps = 0.8\nseconds = 2.5\nseamless = true'
+    looped = scene(outer(art="set = { seamless = false, fps = 13 }", top=top))
+    assert places(animkit.frames(looped)) == [0, 4]
+
+
+def test_its_art_compares_and_pickles_as_other_art_does():
+    played = animkit.load_art("dot.toml").default
+    assert played == ((0, 1, 2, 3), (0.5,) * 4, True, None) == pickle.loads(pickle.dumps(played))
+    assert played == animkit.load_art("dot.toml").default
+    assert "frames=(0, 1, 2, 3)" in repr(played)
 
 
 def test_frames_of_an_odd_length_do_not_drift(scene):

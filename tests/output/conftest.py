@@ -36,9 +36,8 @@ def clip_fixture():
 
 
 @pytest.fixture
-def save(tmp_path, monkeypatch):
+def save():
     """Write a clip, or frames, to one destination in an empty working folder."""
-    monkeypatch.chdir(tmp_path)
 
     def save(source, destination, *, jobs=2, force=False, inputs=(), **options):
         source = source if isinstance(source, Clip) else make_clip(source)

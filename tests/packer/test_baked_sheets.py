@@ -99,6 +99,7 @@ def test_a_sheet_is_baked_in_every_format(run, scene, name):
     [
         (["--scale", 3], (6, 3), False, 4),
         (["--seamless", "--pivot", "bottom"], (2, 2), True, 4),
+        (["--seamless", "--frames", "0:2", "--pivot", "0,0"], (0, 0), False, 2),
         (["--plays", 0, "--pivot", "1,2", "--scale", 2], (2, 4), True, 4),
         (["--seamless", "--plays", 2, "--pivot", "0,0"], (0, 0), False, 8),
         (["--fit", "8x8", "--pivot", "1,2"], (2, 6), False, 4),

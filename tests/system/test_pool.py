@@ -59,6 +59,10 @@ def test_threads_get_the_work_when_they_are_faster(monkeypatch, phases, expected
     assert share_on_threads(monkeypatch, phases) == pytest.approx(expected, abs=0.15)
 
 
+def test_slow_items_after_quick_ones_go_to_threads_at_once(monkeypatch):
+    assert share_on_threads(monkeypatch, [(0.3, 0.2), (25, 50)])[1] > 0.995
+
+
 def test_results_and_errors_keep_their_order_as_work_moves_to_and_from_threads(monkeypatch):
     monkeypatch.setattr(parallel, "use_threads", lambda threads: cycle([True] * 4 + [False] * 2))
     results = []

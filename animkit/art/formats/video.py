@@ -16,6 +16,7 @@ import numpy as np
 from animkit import limits
 from animkit.art.model import Art
 from animkit.core.pixels import as_pixels, normalized
+from animkit.core.sound import Cue, Mix, samples
 from animkit.errors import AnimkitError, at
 from animkit.system import ffmpeg
 
@@ -25,6 +26,8 @@ _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf"
 """No playlists, which would make ffmpeg read other files."""
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """ffmpeg's own decoders for these drop the alpha."""
+_PICTURES = "0:V:0"
+"""The first video track that is not a thumbnail."""
 _NO_TIME = -(2**63)
 _INDEXED = (".mp4", ".m4v", ".mov", ".mkv", ".webm")
 """The files in which a seek is sure to land on a key frame."""
@@ -59,14 +62,26 @@ def read(path: Path) -> Art:
     indexed = apart and path.suffix.lower() in _INDEXED
     key_frames = [(n, frame.start * unit) for n, frame in enumerate(frames) if indexed and frame.seekable]
     play = partial(_play, path, decoder, size, unit, key_frames)
-    art = frames_as_art(path, size, Stream(play, len(frames), size).sources(), _times(frames, unit))
-    return art._replace(default=art.default._replace(sound=cache(partial(_sound, path))))
+    times = _times(frames, unit)
+    art = frames_as_art(path, size, Stream(play, len(frames), size).sources(), times)
+    return art._replace(default=art.default._replace(sound=cache(partial(_sound, path, unit, times))))
 
 
-def _sound(path: Path) -> Path | None:
+def _sound(path: Path, unit: Fraction, times: list[Fraction]) -> Mix | None:
     """A screen recording often has a sound track with nothing on it, which counts as none."""
     track = ["-format_whitelist", _CONTAINERS, "-i", ffmpeg.url(path), "-map", "0:a:0"]
-    return path if ffmpeg.has_sound(track) else None
+    if not ffmpeg.has_sound(track):
+        return None
+    with at(path):
+        picture_start = _start(path, _PICTURES, [*_as_decoded(unit), "-frames:v", "1"])
+        delay = samples(_start(path, "0:a:0", ["-frames:a", "1"]) - picture_start)
+    return Mix((Cue(path, at=max(delay, 0), skip=max(-delay, 0)),), samples(sum(times, Fraction(0))))
+
+
+def _start(path: Path, track: str, first_frame: list[str]) -> Fraction:
+    """The second at which a track starts, on the file's own timeline."""
+    header, frames = _listing(path, ["-copyts"], first_frame, track)
+    return frames[0].start * Fraction(header["tb"])
 
 
 def _frames(
@@ -94,9 +109,9 @@ def _as_decoded(unit: Fraction) -> list[str]:
     return ["-fps_mode", "passthrough", "-enc_time_base", f"{unit.numerator}/{unit.denominator}", "-s", "2x2"]
 
 
-def _arguments(path: Path, decoder: list[str], output: list[str]) -> list[str]:
+def _arguments(path: Path, decoder: list[str], output: list[str], track: str = _PICTURES) -> list[str]:
     source = ["-format_whitelist", _CONTAINERS, *decoder, "-i", ffmpeg.url(path)]
-    return ["-xerror", *source, "-map", "0:V:0", *output, "-"]
+    return ["-xerror", *source, "-map", track, *output, "-"]
 
 
 def _damaged(log: bytes) -> AnimkitError:
@@ -106,9 +121,11 @@ def _damaged(log: bytes) -> AnimkitError:
     return AnimkitError(f"is damaged or holds no video ({said or 'frames are missing'}); export it again")
 
 
-def _listing(path: Path, decoder: list[str], output: list[str]) -> tuple[dict[str, str], list[_Packet]]:
+def _listing(
+    path: Path, decoder: list[str], output: list[str], track: str = _PICTURES
+) -> tuple[dict[str, str], list[_Packet]]:
     """ffmpeg's `framecrc` report: the fields of its header, and the packets."""
-    done = ffmpeg.capture(_arguments(path, decoder, [*output, "-f", "framecrc"]))
+    done = ffmpeg.capture(_arguments(path, decoder, [*output, "-f", "framecrc"], track))
     lines = done.stdout.decode(errors="replace").splitlines()
     packets = [_packet(line) for line in lines if not line.startswith("#")]
     if done.returncode or b"ended prematurely" in done.stderr or not packets:

@@ -58,10 +58,10 @@ class Streams:
         """Where one of the scene's animations is, when it has played for some time at a beat."""
         animation = self._animations[index]
         frame, share = animation.frame_at(played, beat)
-        cell, moved_on = animation.shows(frame)
+        cell, offset = animation.shows(frame)
         if not isinstance(source := self._cells[cell].source, ClipFrame):
             return Playhead(cell)
-        number = max(source.number + moved_on + share * _direction(animation, frame), Fraction(0))
+        number = max(source.number + offset + share * _direction(animation, frame), Fraction(0))
         return Playhead(cell, number / source.player.clip.fps)
 
     def prepare(self, playhead: Playhead, now: int, *, any_size: bool = False) -> PendingFrame:

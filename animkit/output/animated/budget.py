@@ -128,11 +128,11 @@ class _Search:
                 yield _slower(_resampled(last, (ceil(width / 2), ceil(height / 2))), _STILL_MOVING)
             yield self._shrunk
             last = min([last._replace(size=last.clip.size), *self._shrunk], key=lambda each: each.size)
-        choppy = _slower(last, _CHOPPY)
-        yield choppy
-        poorer = [choppy[-1]._replace(colors=colors) for colors in self._fewer_colors(64, 32, 16)]
-        yield poorer
-        yield _slower((choppy + poorer)[-1], _SLOWEST)
+        yield _slower(last, _CHOPPY)
+        for colors in self._fewer_colors(96, 64, 48, 32, 24, 16):
+            last = last._replace(colors=colors)
+            yield _slower(last, _CHOPPY)
+        yield _slower(last, _SLOWEST)
 
     @cached_property
     def _loops(self) -> Series:

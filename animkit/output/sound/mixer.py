@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from animkit.core.sound import SAMPLE_RATE, Cue, Mix
+from animkit.errors import AnimkitError
 
 from .decode import Decoded, Samples
 
@@ -39,6 +40,9 @@ class Mixer:
             if isinstance(cue.source, Mix) and cue.source not in sources:
                 sources[cue.source] = Mixer(cue.source, files)
             source = sources[cue.source]
+            if isinstance(cue.source, Path) and cue.skip >= source.length and not cue.loop:
+                seconds = source.length / SAMPLE_RATE
+                raise AnimkitError(f"sound: start: {cue.source} lasts only {seconds:.4g} s; start earlier")
             key = cue._replace(at=0), _played_length(cue, source.length, mix)
             voice = voices.setdefault(key, _Voice(source, *key))
             wraps = cue.at + voice.length > mix.length

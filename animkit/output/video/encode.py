@@ -23,7 +23,7 @@ _BT709 = ["-color_primaries", "bt709", "-color_trc", "bt709"]
 _LIMITED = ["-colorspace", "bt709", "-color_range", "tv"]
 _MOST_THREADS = 16  # Each holds frames, and more would wait for ours.
 _AIM, _ENOUGH = 0.95, 0.75  # Shares of a byte budget.
-_AUDIO_RATES = 24_000, 160_000  # The least and the usual bits a second.
+_AUDIO_RATE, _LEAST_AUDIO_RATE = 160_000, 24_000  # Bits a second.
 
 
 def _stage_webm(job: Job) -> list[Path]:
@@ -68,14 +68,17 @@ MOV_FORMAT = Format(partial(_write, MOV), _OPTIONS, one_file)
 
 def _fit(job: Job, container: Container, codec: Codec, size: Size) -> int:
     """Encode at the finest setting that fits the budget, or near enough. Returns the file's bytes."""
-    budget, path = job.settings.max_bytes, job.files[0]
-    plain = _encode(job, container, codec, size)
+    budget, path, audio_rate = job.settings.max_bytes, job.files[0], _AUDIO_RATE
+    plain = latest = _encode(job, container, codec, size, audio_rate)
     if not budget or plain <= budget:
         return plain
+    for audio_rate in _lower_audio_rates(job, plain, budget):
+        if (latest := _encode(job, container, codec, size, audio_rate)) <= budget:
+            break
     assert codec.coarseness is not None
-    taken = {codec.coarseness: plain}
-    while (coarseness := _next_coarseness(taken, budget, container.coarsest)) is not None:
-        taken[coarseness] = _encode(job, container, codec._replace(coarseness=coarseness), size)
+    taken = {codec.coarseness: latest}
+    while latest > budget and (coarseness := _next_coarseness(taken, budget, container.coarsest)) is not None:
+        taken[coarseness] = _encode(job, container, codec._replace(coarseness=coarseness), size, audio_rate)
     best = min((coarseness for coarseness in taken if taken[coarseness] <= budget), default=None)
     if best is None:
         raise AnimkitError(
@@ -83,11 +86,23 @@ def _fit(job: Job, container: Container, codec: Codec, size: Size) -> int:
             "raise max_bytes, or lower the scale, fps or length"
         )
     if best != list(taken)[-1]:
-        _encode(job, container, codec._replace(coarseness=best), size)
+        _encode(job, container, codec._replace(coarseness=best), size, audio_rate)
     fitting = path.stat().st_size
     rates = (round(8 * each / job.clip.duration / 1000) for each in (plain, fitting))
-    job.note("to fit {:,} bytes, lowered the bit rate from {:,} to {:,} kbit/s".format(budget, *rates))
+    note = "to fit {:,} bytes, lowered the bit rate from {:,} to {:,} kbit/s".format(budget, *rates)
+    if audio_rate < _AUDIO_RATE:
+        note += f", and the sound's from {_AUDIO_RATE // 1000} to {audio_rate // 1000}"
+    job.note(note)
     return fitting
+
+
+def _lower_audio_rates(job: Job, plain: int, budget: int) -> list[int]:
+    """Sound gives way before the picture does: by as much as the file is over, then to a quarter of it."""
+    if job.soundtrack is None:
+        return []
+    least = max(_LEAST_AUDIO_RATE, int(8 * budget / 4 / job.clip.duration))
+    enough = _AUDIO_RATE - int(8 * (plain - _AIM * budget) / job.clip.duration)
+    return [rate for rate in dict.fromkeys([max(enough, least), least]) if rate < _AUDIO_RATE]
 
 
 def _next_coarseness(taken: dict[int, int], budget: int, coarsest: int) -> int | None:
@@ -113,7 +128,7 @@ def _raw_frame(clip: Clip, codec: Codec, draw: PendingFrame) -> NDArray[np.gener
     return enlarged(as_words(draw()), clip.scale)
 
 
-def _encode(job: Job, container: Container, codec: Codec, size: Size) -> int:
+def _encode(job: Job, container: Container, codec: Codec, size: Size, audio_rate: int) -> int:
     clip = job.clip
     source = ["-f", "rawvideo", "-video_size", f"{size[0]}x{size[1]}", "-framerate", str(clip.fps), *_BT709]
     target = [*codec.arguments.split(), "-pix_fmt", codec.pixels, *_BT709]
@@ -129,7 +144,7 @@ def _encode(job: Job, container: Container, codec: Codec, size: Size) -> int:
         target += [codec.control, str(codec.coarseness)]
     # x264's own rule, but ffmpeg would count the host's cores and not a container's.
     target += ["-threads", str(min(cpu_count() * 3 // 2, _MOST_THREADS))]
-    sound = _soundtrack(job, container)
+    sound = _soundtrack(job, container, audio_rate)
     ffmpeg.run(
         [*source, "-i", "pipe:", *sound, *target, *container.arguments.split(), ffmpeg.url(job.files[0])],
         job.pool.map(partial(_raw_frame, clip, codec), clip.pending()),
@@ -137,11 +152,8 @@ def _encode(job: Job, container: Container, codec: Codec, size: Size) -> int:
     return job.files[0].stat().st_size
 
 
-def _soundtrack(job: Job, container: Container) -> list[str]:
+def _soundtrack(job: Job, container: Container, rate: int) -> list[str]:
     if job.soundtrack is None:
         return []
-    least, rate = _AUDIO_RATES
-    if job.settings.max_bytes:  # It gets at most a quarter of the budget.
-        rate = max(least, min(rate, int(job.settings.max_bytes * 8 / 4 / job.clip.duration)))
     source = ["-f", "wav", "-i", ffmpeg.url(job.soundtrack), "-map", "0:v", "-map", "1:a"]
     return [*source, "-c:a", container.audio, "-b:a", str(rate)]

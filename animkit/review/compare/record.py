@@ -6,11 +6,8 @@ number, and a neutral pose or colour counts the same as none.
 
 import hashlib
 import json
-import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -33,6 +30,7 @@ from animkit.scene.load.sources import list_presets
 from animkit.scene.model import Scene
 
 from .lock import HINT_DIGITS, PIXEL_DIGITS, Head, Lock, Row
+from .wording import relative_name
 
 UNHASHED_KEYS = {"folder", "output", "draw"}
 """They differ between machines, or decide no frame."""
@@ -109,13 +107,6 @@ def file_name(path: Path, folder: Path) -> str:
 @cache
 def _install_folder() -> Path:
     return next(iter(list_presets().values())).parents[1]
-
-
-def relative_name(path: Path, folder: Path) -> str:
-    """With forward slashes, and accents in one form."""
-    with suppress(ValueError):  # On another drive.
-        path = Path(os.path.relpath(path, folder))
-    return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode(errors="replace"))
 
 
 def file_hash(path: Path) -> str:

@@ -1,9 +1,10 @@
 """The phrases that checks, diffs and their report share."""
 
+import os
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-
-from .record import relative_name
 
 _MOST_LISTED = 6
 
@@ -22,6 +23,13 @@ def result_text(name: str, summary: str, causes: Iterable[str]) -> str:
     """One scene's result as the commands print it."""
     head = summary if summary.startswith(f"{name}:") else f"{name}: {summary}"
     return "\n  ".join([head, *causes])
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    """With forward slashes, and accents in one form."""
+    with suppress(ValueError):  # On another drive.
+        path = Path(os.path.relpath(path, folder))
+    return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode(errors="replace"))
 
 
 def short_path(path: Path) -> str:

@@ -8,6 +8,7 @@ from threading import Condition, Event
 from typing import Any, NamedTuple
 
 from animkit import pipeline
+from animkit.review.compare.wording import listed, short_path
 from animkit.review.pages.markup import anchor
 from animkit.review.player import animations
 from animkit.review.reload import explained, found_by, open_lookups, saved_since, with_source
@@ -42,6 +43,14 @@ class Choices(NamedTuple):
         if self.animation is not None:
             options = animations.with_choice(options, self.animation)
         return options if self.seed is None else {**options, "seed": self.seed}
+
+
+class _Inputs(NamedTuple):
+    """It differs whenever a load might."""
+
+    choices: Choices
+    stamps: dict[Path, object]
+    found: list[list[str]]
 
 
 class Session:
@@ -91,13 +100,19 @@ class Session:
             elif self.stopped.wait(_SETTLE_SECONDS) or self._read_inputs() != inputs:
                 continue  # A file is still being written.
             # If this load reads new files, the next poll differs, so a save during the load is not missed.
+            self._name_changed_files(inputs)
             self._seen = inputs
             self._load()
             retry_at = time.monotonic() + max(_RETRY_SECONDS, _REST_PER_WORK * (time.monotonic() - start))
 
-    def _read_inputs(self) -> object:
-        """A value that differs whenever a load might."""
-        return self.choices, [*map(_file_stamp, self._files)], [*map(found_by, self._lookups)]
+    def _read_inputs(self) -> _Inputs:
+        stamps = {path: _file_stamp(path) for path in self._files}
+        return _Inputs(self.choices, stamps, [*map(found_by, self._lookups)])
+
+    def _name_changed_files(self, inputs: _Inputs) -> None:
+        before = self._seen.stamps if self._seen else {}
+        if changed := [path for path, stamp in inputs.stamps.items() if before.get(path, stamp) != stamp]:
+            self._notify(f"changed: {listed(map(short_path, changed))}")
 
     def _load(self) -> None:
         choices, lookups = self.choices, list[Lookup]()

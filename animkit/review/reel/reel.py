@@ -11,6 +11,7 @@ from msgspec import structs
 
 from animkit.errors import AnimkitError
 from animkit.review.compare.lock import animkit_version
+from animkit.review.compare.wording import listed, short_path
 from animkit.review.reload import given_options, with_source
 from animkit.review.scene_search import find_scenes
 from animkit.scene.load.sources import list_presets
@@ -41,7 +42,7 @@ class Reel(NamedTuple):
     broken: dict[str, str]
     """Each one's error."""
     notes: list[str]
-    """What the user should know about the scenes that were rendered, and about files that were removed."""
+    """What the user should know about the files that changed or were removed, and the scenes rendered."""
 
 
 def reel(
@@ -157,6 +158,17 @@ def _entry(job: SceneJob, result: Media | str) -> Entry:
     return Entry(job.name, _shown(job.path), media, error)
 
 
+def _changed_files(earlier: Manifest | None, manifest: Manifest) -> list[str]:
+    """A line that names the files which were edited since the last run, if any were."""
+    before, now = _digests(earlier) if earlier else {}, _digests(manifest)
+    changed = [short_path(Path(name)) for name in now if before.get(name, now[name]) != now[name]]
+    return [f"changed: {listed(changed)}"] if changed else []
+
+
+def _digests(manifest: Manifest) -> dict[str, str]:
+    return {name: each for media in manifest.media for name, each in media.inputs.files.items()}
+
+
 def _result(site: Site, manifest: Manifest, rendered: set[str]) -> Reel:
     good = [entry.name for entry in manifest.scenes if entry.media]
     scene_notes = [
@@ -172,5 +184,5 @@ def _result(site: Site, manifest: Manifest, rendered: set[str]) -> Reel:
         rendered=[name for name in good if name in rendered],
         reused=[name for name in good if name not in rendered],
         broken={entry.name: entry.error or "" for entry in manifest.scenes if not entry.media},
-        notes=[*scene_notes, *site.removals],
+        notes=[*_changed_files(site.earlier, manifest), *scene_notes, *site.removals],
     )

@@ -52,7 +52,7 @@ class Library:
         self.files: list[Path] = []
         self.notes: list[str] = []
         self.smooth_art = {name for name, table in spec.art.items() if table.smooth}
-        self._tables = spec.art
+        self._tables, self._seamless = spec.art, spec.seamless
         self._played_whole: set[str] = set()
         self.arts: dict[str, Art] = {}
         self._added_art: dict[tuple[str, object], _AddedArt] = {}
@@ -107,7 +107,9 @@ class Library:
             cells = (first,) if scene_frames else tuple(first + frame for frame in played.frames)
             self._animation_indices[key] = len(self.animations)
             self.animations.append(
-                PlayedAnimation(animation, cells, ends, beat, played.loop, None, sound, scene_frames)
+                PlayedAnimation(
+                    animation, cells, ends, beat, played.loop, sound=sound, scene_frames=scene_frames
+                )
             )
         return self._animation_indices[key]
 
@@ -136,8 +138,10 @@ class Library:
 
         The running total is rounded down, which keeps an odd frame time from drifting or ending late.
         """
-        if isinstance(animation.times, Repeated):
+        if isinstance(animation.times, Repeated):  # A scene's frames, which may be too many to list.
             units = max(Fraction(1), animation.times[0] * self.clock.second)
+            if self._seamless:  # A loop is fitted by scaling the beat, which a beat of 1 does not allow.
+                units = Fraction(int(units))
             beat = int(units) if units.denominator == 1 else 1
             return RandomRange(beat, beat), Computed(len(animation.times), lambda n: (n + 1) * units // beat)
         seconds = animation.times or [DEFAULT_FRAME_TIME] * len(animation.frames)

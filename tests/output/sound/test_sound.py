@@ -26,8 +26,7 @@ RAMP = np.arange(1, 4801)
 
 
 @pytest.fixture(autouse=True)
-def ramp(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def ramp():
     record("ramp.wav", RAMP)
 
 
@@ -70,7 +69,6 @@ def test_a_hit_starts_at_the_sample_of_its_tick_and_sounds_once_for_five_balls(s
     [
         ("volume = 0.5", RAMP / 2),
         ('start = "25ms", duration = "50ms"', RAMP[1200:3600]),
-        ('start = "5s"', RAMP[:0]),
         ("loop = true", np.tile(RAMP, 8)),
         ('loop = true, start = "150ms", duration = "2 ticks"', np.tile(RAMP, 3)[2400:12000]),
         ('fade_in = "50ms"', RAMP * np.minimum(np.arange(4800) / 2400, 1)),
@@ -127,6 +125,46 @@ def test_in_a_seamless_clip_a_sound_crosses_the_seam_but_never_meets_itself(scen
     samples = mixed(clip(scene(f"seamless = true\n{TOP}{events}")))
     tails = (43_200, np.full(4800, 7)), (0, np.full(9600, 7))
     assert np.array_equal(samples, placed(*tails, (24_000, np.full(24_000, 100)), (0, RAMP), (24_000, RAMP)))
+
+
+@pytest.mark.parametrize(("seconds", "starts"), [(1.25, [0.75]), (1.5, [0.45, 1.2])])
+def test_a_scene_that_a_loop_retimes_sounds_in_step_with_its_picture(scene, seconds, starts):
+    """The inner scene lasts a second, and sounds three fifths of the way through."""
+    Path("inner.toml").write_text(TOP + event('at = "0.6s"'))
+    looped = scene(f"""size = [16, 16]
+        tick = "20hz"
+        seconds = {seconds}
+        seamless = true
+        art.inner.path = "inner.toml"
+        layer = [{{ type = "image", art = "inner" }}]""")
+    expected = placed(*((round(start * SECOND), RAMP) for start in starts), length=int(seconds * SECOND))
+    assert np.array_equal(mixed(clip(looped)), expected)
+
+
+@pytest.mark.parametrize(("late", "start"), [("sound", 0.7), ("picture", 0.3)])
+def test_a_videos_tracks_may_start_at_different_times(scene, late, start):
+    animkit.render(scene(TOP + event('at = "0.5s"')), "even.mov")
+    tracks = "-map 0:v -map 1:a" if late == "sound" else "-map 1:v -map 0:a"
+    ffmpeg.run(f"-i even.mov -itsoffset 0.2 -i even.mov {tracks} -c copy uneven.mkv".split())
+    cut = scene('art.a.path = "uneven.mkv"\nlayer = [{ type = "shots", shot = [{ art = "a" }] }]')
+    assert np.array_equal(mixed(clip(cut)), placed((round(start * SECOND), RAMP)))
+
+
+def test_a_start_past_the_end_of_the_file_is_refused(scene):
+    with pytest.raises(AnimkitError, match=r"start: .*ramp.wav lasts only 0.1 s"):
+        animkit.render(scene(TOP + event('at = "0s"', '{ path = "ramp.wav", start = "3s" }')), "a.mov")
+
+
+def test_a_budget_lowers_the_sound_only_when_it_must_and_says_so(scene):
+    record("noise.wav", np.random.default_rng(1).integers(-9000, 9000, (3 * SECOND, 2)))
+    still = scene("size = [16, 16]\nseconds = 3")
+    [plain] = animkit.render(still, "a.mp4", audio="noise.wav")
+    [roomy] = animkit.render(still, "a.mp4", audio="noise.wav", max_bytes=plain.bytes)
+    assert (roomy.bytes, roomy.notes) == (plain.bytes, ())
+    for share in 0.95, 0.5:
+        [tight] = animkit.render(still, "a.mp4", audio="noise.wav", max_bytes=int(share * plain.bytes))
+        assert 0.75 * share * plain.bytes <= tight.bytes <= share * plain.bytes
+        assert "the sound's from 160 to" in tight.notes[0]
 
 
 def test_a_whole_mix_can_be_offset_trimmed_and_cross_faded(scene):

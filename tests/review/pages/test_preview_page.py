@@ -19,8 +19,7 @@ STARS = "size = [8, 8]\nseconds = 2\nseed = 4\n[[layer]]\ntype = 'stars'\ncount 
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def project():
     save("f_1.png", "rg")
     save("f_2.png", "gb")
     Path("scene.toml").write_text(SCENE)

@@ -19,8 +19,7 @@ SCENE = BLINK.format("f_%d.png").replace("0.4", "0.6")
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def project():
     save("f_1.png", "rg")
     save("f_2.png", "gb")
     Path("scene.toml").write_text(SCENE)
@@ -49,6 +48,15 @@ def test_frames_come_right_in_any_order(live):
         pixels = np.frombuffer(ask(live, f"/scene/{loaded}/{number}").read(), np.uint8).reshape(1, 2, 4)
         assert spell(pixels) == ["rg", "gb"][number % 2]
     assert ask(live, f"/scene/{loaded}/6").status == ask(live, "/scene/stale/0").status == 404
+
+
+def test_it_names_the_file_that_changed():
+    heard = []
+    with animkit.preview("scene.toml", notify=heard.append) as live:
+        first = state(live)["clip"]["id"]
+        save("f_2.png", "yy")
+        state(live, lambda now: now["clip"]["id"] != first)
+    assert set(heard) == {"changed: f_2.png"}
 
 
 def test_a_scene_that_breaks_as_it_plays_still_shows_its_other_frames():

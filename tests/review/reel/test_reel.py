@@ -17,9 +17,8 @@ from animkit.review.scene_search import find_scenes
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project():
     """Two scenes: `blink` plays numbered frames, and `still` shows one picture."""
-    monkeypatch.chdir(tmp_path)
     Path("scenes").mkdir()
     for name, pixels in {"f_1": "rg", "f_2": "gb", "still": "yy"}.items():
         save(f"scenes/{name}.png", pixels)
@@ -111,6 +110,12 @@ def test_only_the_changed_scene_is_rendered_again(change, strip):
     assert played("blink") == strip
     assert len(list(Path("out/clips").iterdir())) == 2
     assert reel().rendered == []
+
+
+def test_it_names_the_file_that_changed():
+    assert reel().notes == []
+    save("scenes/f_2.png", "yy")
+    assert reel().notes[0] == "changed: scenes/f_2.png"
 
 
 def test_a_frame_in_a_new_folder_is_noticed():

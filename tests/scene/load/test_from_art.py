@@ -138,6 +138,7 @@ def test_a_contact_sheet_shows_the_frames_of_the_art(uneven_gif):
 
 def test_a_size_that_crops_the_art_says_so(uneven_gif):
     assert "crops the 4×4 art" in animkit.load(uneven_gif, size=(8, 2)).notes[0]
+    assert "--size crops the" in animkit.load(uneven_gif, size=(8, 2), showcase=True).notes[-1]
     assert not animkit.load(uneven_gif, size=(8, 4)).notes
 
 

@@ -47,7 +47,10 @@ def showcase_scene(
         "art": _art_specs(tables, exhibits, loop, palettes),
         "layer": _layers(exhibits, palettes, page, theme),
     }
-    return data, loop.notes()
+    notes = loop.notes()
+    if size[0] < page.size[0] or size[1] < page.size[1]:
+        notes.append("--size crops the {}×{} showcase; --fit shrinks it instead".format(*page.size))
+    return data, notes
 
 
 def _palette_files(names: Sequence[str]) -> list[str]:
