@@ -18,6 +18,10 @@ TEXT = 'size = [7, 4]\n[[layer]]\ntype = "text"\nfont = "f"\ncharacters = "i-x"\
         ('text = "i\\r\\n--"\nalign = "right"\nposition = [7, 0]', "kkkkkkw kkkkkkw kkwwkww kkkkkkk"),
         ('text = "i\\n--"\nalign = "center"\nposition = [3, 0]', "kkkwkkk kkkwkkk kwwkwwk kkkkkkk"),
         ('text = "-"\nposition = [1, 1]\noutline = "blue"', "bbbbkkk bwwbkkk bbbbkkk kkkkkkk"),
+        (
+            'text = "-"\nposition = [1, 1]\noutline = "blue"\ncolor = "transparent"',
+            "bbbbkkk bkkbkkk bbbbkkk kkkkkkk",
+        ),
         ('text = "i"\nshadow = "red"', "wkkkkkk wrkkkkk krkkkkk kkkkkkk"),
         ('text = ""', "kkkkkkk kkkkkkk kkkkkkk kkkkkkk"),
     ],

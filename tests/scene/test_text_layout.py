@@ -81,6 +81,12 @@ def test_a_partly_revealed_text_is_the_text_cut_there(truetype, words, data):
     assert np.array_equal(animkit.frame(one, count - 1), animkit.frame(other, 0))
 
 
+def test_translucent_letters_have_an_even_outline():
+    text = TextLayer(text="Hey", position=(3, 3), color="#ff000080", outline="blue")
+    frame = animkit.frame(Spec(size=(40, 20), background="transparent", layer=[text]), 0)
+    assert {*map(tuple, frame.reshape(-1, 4).tolist())} == {(0, 0, 0, 0), (0, 0, 255, 255), (255, 0, 0, 128)}
+
+
 def test_memory_for_a_reveal_is_a_few_pictures_however_many_characters():
     layer = TextLayer(text="dig deeper " * 100, width=200, reveal="1 tick")
     animkit.frame(Spec(size=(8, 8), layer=[layer]), 0)  # Imports.

@@ -7,7 +7,7 @@ import numpy as np
 from animkit.core.affine import Affine
 from animkit.core.drawlist import DrawList, Draws, Fade, Group, Node, leaves
 from animkit.core.fixed import ONE, snap
-from animkit.core.pixels import Mode
+from animkit.core.pixels import BLENDS, Mode
 from animkit.scene import model
 
 from .backdrops import mirror_rect
@@ -29,8 +29,10 @@ def layer_nodes(view: LayerView) -> DrawList:
     if pose := _pose(view):
         nodes = transformed(nodes, pose, view.layer.name)
     mirror = mirror_rect(view, nodes)
-    if view.effects or mirror:
-        blend = _blend_of_all(view, nodes)
+    # An effect that has faded to nothing still flattens a layer that blends, or its picture would jump.
+    if view.effects or mirror or (view.template.effects and _blends(view, nodes) != {"normal"}):
+        blends = _blends(view, nodes)
+        blend = blends.pop() if len(blends) == 1 else view.blend
         children = _without_multiply(nodes) if blend == "multiply" else nodes
         nodes = [Group(view.layer.name, children, mirror=mirror, effects=view.effects, blend=blend)]
     return nodes if opacity == 255 else [Fade(view.layer.name, nodes, opacity)]
@@ -46,10 +48,12 @@ def _fades_draw_by_draw(view: LayerView, nodes: Sequence[Node]) -> bool:
     return all(each.blend == "add" for each in draws)
 
 
-def _blend_of_all(view: LayerView, nodes: Sequence[Node]) -> Mode:
-    """The blend that the nodes have in common, or else the layer's."""
-    blends = {node.blend for node in nodes if isinstance(node, Draws | Group)}
-    return blends.pop() if len(blends) == 1 else view.blend
+def _blends(view: LayerView, nodes: Sequence[Node]) -> set[Mode]:
+    """Of a layer of sprites, those of all its tables, so that they do not change as sprites come and go."""
+    arrays = view.world.arrays
+    if templates := arrays.members[view.index]:
+        return {BLENDS[blend] for blend in arrays.blends.take(templates).tolist()}
+    return {node.blend for node in nodes if isinstance(node, Draws | Group)}
 
 
 def _without_multiply(nodes: Sequence[Node]) -> list[Node]:

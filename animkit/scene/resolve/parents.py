@@ -58,7 +58,7 @@ class _Linker:
         if (own.parallax, own.pinned) != (other.parallax, other.pinned):
             raise AnimkitError(
                 f'the camera moves layer "{own.name}" and layer "{other.name}" differently; '
-                "give them the same `parallax` and `pinned`"
+                "give them the same `parallax` and `pinned` (a fill with no `size` is always pinned)"
             )
 
     def settle(self, index: int, descendants: list[int]) -> int:

@@ -67,6 +67,25 @@ def test_a_layer_with_effects_keeps_its_blend(film, blend, background, expected)
     assert film(1, image((4, 1), (1, 0), outline, top, f'blend = "{blend}"'), a="c") == [expected]
 
 
+@pytest.mark.parametrize(
+    ("life", "keyframes"),
+    [
+        ('life = "2 ticks", ', ""),
+        ("", 'keyframes = [{ at = "2 ticks", effects = [{ type = "outline", width = 0 }] }]'),
+    ],
+)
+def test_mixed_blends_do_not_change_as_a_sprite_or_an_effect_goes(film, life, keyframes):
+    """The red sprite adds only to the others of its layer, so it hides the blue."""
+    text = f"""size = [5, 1]
+        background = "blue"
+        [[layer]]
+        type = "sprites"
+        effects = [{{ type = "outline" }}]
+        sprite = [{{ size = 1, tint = "red", blend = "add" }}, {{ {life}size = 1, position = [4, 0] }}]
+        {keyframes}"""
+    assert [frame[0] for frame in film(4, text)] == ["r"] * 4
+
+
 def test_a_layer_fades_with_its_effects_as_one_picture(first):
     frame = first(
         image((3, 1), (0, 0), '{ type = "shadow", offset = [1, 0] }', CLEAR, "opacity = 0.5"), a="rr"

@@ -9,7 +9,7 @@ import numpy as np
 
 from animkit.art.fonts import Font, collage
 from animkit.core.cell import Cell
-from animkit.core.pixels import OPAQUE, Pixels, as_pixels, as_words, draw_over, normalized, tinted
+from animkit.core.pixels import OPAQUE, Pixels, as_pixels, as_words, draw_over, mul255, normalized, tinted
 
 from .box import NineSlice
 from .lines import Line
@@ -78,12 +78,28 @@ class TextPicture:
 
 def _painted(lines: list[tuple[Cell, int, int]], colors: Colors) -> Cell:
     text = collage(lines)
-    text = text._replace(source=normalized(as_pixels(tinted(as_words(text.pixels), colors.text))))
-    if colors.outline is not None:
-        text = _backed(text, [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], colors.outline)
+    if colors.outline is None:
+        text = _colored(text, colors.text)
+    else:
+        text = _outlined(_colored(text, colors.text | int(OPAQUE)), colors.outline, colors.text >> 24)
     if colors.shadow is not None:
         text = _backed(text, [(1, 1)], colors.shadow)
     return text
+
+
+def _colored(text: Cell, color: int) -> Cell:
+    return text._replace(source=normalized(as_pixels(tinted(as_words(text.pixels), color))))
+
+
+def _outlined(text: Cell, outline: int, opacity: int) -> Cell:
+    """`opacity` is the letters'. What shows through them is the background, and not the outline."""
+    outlined = _backed(text, [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], outline)
+    if opacity == 255 or not text.pixels.size:
+        return outlined
+    alpha = outlined.pixels[1:-1, 1:-1, 3]
+    see_through = mul255(text.pixels[..., 3].astype(np.uint16), np.full(1, 255 - opacity, np.uint16))
+    alpha[...] = mul255(alpha.astype(np.uint16), 255 - see_through)
+    return outlined._replace(source=normalized(outlined.pixels))
 
 
 def _backed(text: Cell, offsets: list[tuple[int, int]], color: int) -> Cell:
