@@ -9,7 +9,7 @@ from animkit.art.formats.identify import identify
 from animkit.art.formats.readers import read_frames
 from animkit.errors import AnimkitError, at
 from animkit.system import lookups, paths
-from animkit.system.marks import is_ours, job_of, render_maker
+from animkit.system.marks import is_ours, job_of, pack_maker, render_maker
 from animkit.system.patterns import matching
 
 from .model import Art
@@ -69,19 +69,20 @@ def is_lossy(path: Path) -> bool:
 
 
 def by_products(files: Iterable[Path]) -> set[Path]:
-    """The masks and previews that animkit made of the other files. They are not art."""
-    stems = {(file.parent, file.stem): file for file in files}
+    """The masks, pairs and previews that animkit made of the other files. They are not art."""
+    stems = {file: (file.parent, file.stem) for file in files}
+    known = set(stems.values())
     return {
         file
-        for (folder, stem), file in stems.items()
-        if stem.endswith(("_mask", "_preview"))
-        and (folder, stem.rpartition("_")[0]) in stems
+        for file, (folder, stem) in stems.items()
+        if stem.endswith(("_mask", "_pair", "_preview"))
+        and (folder, stem.rpartition("_")[0]) in known
         and is_ours(file)
     }
 
 
 def own_renders(files: Sequence[Path]) -> set[Path]:
-    """The files that animkit rendered from their own folder, and each "hero.gif" made of a "hero.png" there.
+    """What animkit rendered or packed from the files' own folder, and each "hero.gif" made of a "hero.png".
 
     A folder or a pattern leaves them out, so that a second run does not take the first one's output for art.
     """
@@ -93,7 +94,8 @@ def own_renders(files: Sequence[Path]) -> set[Path]:
         if not (job := job_of(file, even_if_edited=True)):
             continue
         namesakes = by_stem[file.stem] if file.suffix == ".gif" else []
-        if any(job == render_maker(source).job(file) for source in (file.parent, *namesakes)):
+        makers = [pack_maker([file.parent]), *map(render_maker, (file.parent, *namesakes))]
+        if any(job == maker.job(file) for maker in makers):
             renders.add(file)
     return renders if len(renders) < len(files) else set()
 

@@ -11,7 +11,7 @@ from animkit.art.formats.atlas.formats import FORMATS
 from animkit.art.formats.atlas.names import numbered_animations
 from animkit.art.model import Art
 from animkit.schema.tables import convert
-from animkit.system.marks import Maker
+from animkit.system.marks import pack_maker
 from animkit.system.paths import PathLike, listed, output_path, typed_path
 from animkit.system.staging import Staging
 
@@ -68,7 +68,7 @@ def pack_atlases(
         build_atlas(trimmed, art.animations, destination, packing)
         for destination, packing in zip(destinations, packings, strict=True)
     ]
-    maker = Maker("pack", map(typed_path, names))
+    maker = pack_maker(map(typed_path, names))
     with Staging(art.files, maker=maker, force=force) as staging:
         results = stage_atlases(atlases, staging)
     return [packed._replace(notes=(*notes, *packed.notes)) for packed in results]

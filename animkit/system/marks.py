@@ -74,6 +74,10 @@ def render_maker(source: PathLike) -> Maker:
     return Maker("render", [source])
 
 
+def pack_maker(sources: Iterable[PathLike]) -> Maker:
+    return Maker("pack", sources)
+
+
 @lru_cache(256)
 def _route(here: str, start: str, end: str) -> str:
     """The way between two folders that count from `here`, spelled the same on every system."""

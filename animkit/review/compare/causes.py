@@ -113,7 +113,7 @@ class CauseFinder:
     def _edited_inputs(self, before: Scene | None) -> Iterator[str]:
         """What the user edited, beyond the art that has been blamed; or else that they edited nothing."""
         keys = self.old.scene != self.new.scene
-        if keys and (scene_path(self.scene) or not self.edited):
+        if keys and (scene_path(self.scene) or not (self.edited or self.dropped)):
             named = changed_keys(before.spec, self.scene.spec) if before and scene_path(self.scene) else []
             yield from named or ["the scene's own keys changed"]
         elif not self.blamed and self.edited:  # Timing, a font, or art that is not on the screen.

@@ -331,3 +331,13 @@ def test_junit_replaces_only_a_junit_report(run):
     assert "not a JUnit report" in run("check", ".", "--junit", "pom.xml", status=2).stderr
     run("check", ".", "--junit", "pom.xml", "--force")
     run("check", ".", "--junit", "pom.xml")
+
+
+def test_a_sequence_that_lost_a_frame_is_not_said_to_have_changed_keys(run):
+    for number, color in enumerate("rgb"):
+        save(f"run_{number}.png", color)
+    run("check", "run_%d.png", "--update")
+    Path("run_2.png").unlink()
+    [result] = animkit.check("run_%d.png")
+    assert "it no longer uses run_2.png" in result.causes
+    assert not any("keys" in cause for cause in result.causes)
