@@ -40,19 +40,29 @@ class Mix(NamedTuple):
 
 def stretched(mix: Mix, factor: Fraction) -> Mix:
     """A mix that takes `factor` times as long. Each file starts at its new time, and keeps its pitch."""
-    done: dict[int, Mix] = {}  # By id, since one mix may be played many times.
+    done: dict[tuple[int, int], Mix] = {}  # By id, since one mix may be played many times.
 
-    def stretch_mix(mix: Mix) -> Mix:
-        if id(mix) not in done:
-            done[id(mix)] = Mix(tuple(map(stretch_cue, mix.cues)), nearest(mix.length * factor), mix.seamless)
-        return done[id(mix)]
+    def stretch_mix(mix: Mix, heard_from: int) -> Mix:
+        if (key := (id(mix), heard_from)) not in done:
+            cues = tuple(stretch_cue(cue, heard_from) for cue in mix.cues)
+            done[key] = Mix(cues, new_time(mix.length, heard_from), mix.seamless)
+        return done[key]
 
-    def stretch_cue(cue: Cue) -> Cue:
-        at, skip = nearest(cue.at * factor), nearest(cue.skip * factor)
-        cue = cue._replace(at=at, duration=cue.duration and nearest(cue.duration * factor))
-        return cue._replace(source=stretch_mix(cue.source), skip=skip) if isinstance(cue.source, Mix) else cue
+    def stretch_cue(cue: Cue, heard_from: int) -> Cue:
+        at = new_time(cue.at, heard_from)
+        duration = cue.duration and new_time(cue.at + cue.duration, heard_from) - at
+        moved = cue._replace(at=at, duration=duration)
+        if isinstance(cue.source, Path):
+            return moved
+        source = stretch_mix(cue.source, cue.skip + max(heard_from - cue.at, 0))
+        fade_in, fade_out = nearest(cue.fade_in * factor), nearest(cue.fade_out * factor)
+        return moved._replace(source=source, fade_in=fade_in, fade_out=fade_out)
 
-    return mix if factor == 1 else stretch_mix(mix)
+    def new_time(time: int, heard_from: int) -> int:
+        """The part that a shot skips is not stretched, so a file that is playing by then keeps its place."""
+        return min(time, heard_from) + nearest(max(time - heard_from, 0) * factor)
+
+    return mix if factor == 1 else stretch_mix(mix, 0)
 
 
 SoundTrack = Callable[[], Mix | None]

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,41 +12,26 @@ from animkit.art.files import IMAGES
 from animkit.core.cell import Cell
 from animkit.core.pixels import Pixels
 from animkit.errors import at
-from animkit.system.marks import Maker, job_of
 from animkit.system.paths import folded, forward_slashes, safe_name
 
 _FRAME_NAME = re.compile(r"(.+)_([0-9]+)\.png")
-_NUMBERED_PNG = re.compile(r"[0-9]\.png$")
 
 
 class EarlierFrames:
-    """The files that a folder held before this run. Most frames are named like "hero_3.png"."""
+    """The files named like "hero_3.png" that a folder held before this run."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder or Path()
         self._numbers: dict[str, list[str]] = {}
         """For each stem, its numbers as they are spelled."""
-        self._names: list[str] = []
         if folder and os.path.isdir(folder):
             with at(folder):
-                self._names = os.listdir(folder)
-        for match in filter(None, map(_FRAME_NAME.fullmatch, self._names)):
-            self._numbers.setdefault(match[1], []).append(match[2])
+                names = os.listdir(folder)
+            for match in filter(None, map(_FRAME_NAME.fullmatch, names)):
+                self._numbers.setdefault(match[1], []).append(match[2])
 
     def named(self, stems: Iterable[str]) -> list[Path]:
         return [self._folder / f"{stem}_{n}.png" for stem in set(stems) for n in self._numbers.get(stem, ())]
-
-    def of_job(self, maker: Maker) -> list[Path]:
-        """The numbered PNG files, of any stem, that are marked as a job's. They may have been edited since."""
-        return self._by_job.get(maker.job(self._folder / "frame.png"), [])
-
-    @cached_property
-    def _by_job(self) -> dict[str | None, list[Path]]:
-        by_job: dict[str | None, list[Path]] = {}
-        for name in filter(_NUMBERED_PNG.search, self._names):
-            path = self._folder / name
-            by_job.setdefault(job_of(path, even_if_edited=True), []).append(path)
-        return by_job
 
     def is_numbered_as_a_sheet(self, path: Path) -> bool:
         """A sheet's numbers start near 0, with no more digits than the last needs: not "_2024" or "_0007"."""

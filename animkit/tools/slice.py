@@ -88,10 +88,8 @@ def slice_sheets(
                 return result._replace(notes=(*result.notes, *packed.notes))
             for path, data in zip(result.files, encoded.frames, strict=True):
                 batch.write(staging, source, path, data)
-            left = set(earlier.named([source.stem, *(f"{source.stem}_{row}" for row in spec.rows or ())]))
-            if spec.crop is None:  # Several crops of one sheet may share a folder, under other names.
-                left.update(earlier.of_job(maker))
-            stale = (path for path in left if not batch.is_taken(path) and _is_stale(path, maker))
+            stems = [source.stem, *(f"{source.stem}_{row}" for row in spec.rows or ())]
+            stale = (path for path in earlier.named(stems) if not batch.is_taken(path) and maker.made(path))
             return result._replace(notes=(*result.notes, *staging.remove(stale)))
 
     return batch.run(prepare, write, jobs, report)
@@ -151,13 +149,6 @@ def _encode(
     else:
         frames = list(ordered_map(_png, cells, threads))
     return _Encoded(result._replace(files=files), art.files, frames, drawing)
-
-
-def _is_stale(path: Path, maker: Maker) -> bool:
-    """The same job may have written an atlas into the folder, whose pages are no frames."""
-    from animkit.packer.earlier_output import atlases_using
-
-    return maker.made(path) and not atlases_using(path)
 
 
 def _png(cell: Cell) -> bytes:

@@ -48,21 +48,14 @@ def test_a_folders_own_atlas_is_not_one_of_its_frames(run, frames):
     assert len(animkit.load_art(".").cells) == 3
 
 
-def test_slicing_again_removes_frames_of_any_name_but_keeps_other_crops(run):
-    def frames_after(*options):
-        run("slice", save("a.png", "rg by"), "--cell", "1x1", "-o", "out/", *options)
-        return sorted(path.stem for path in Path("out").iterdir())
-
-    assert frames_after("--rows", "x,y") == ["a_x_0", "a_x_1", "a_y_0", "a_y_1"]
-    assert frames_after("--rows", "w,y") == ["a_w_0", "a_w_1", "a_y_0", "a_y_1"]
-    assert frames_after("--rows", "z", "--crop", "0,0,1,1") == ["a_w_0", "a_w_1", "a_y_0", "a_y_1", "a_z_0"]
-
-
-def test_slicing_to_frames_keeps_the_same_sheets_atlas_and_preview(run):
-    save("a.png", "rg by")
-    run("slice", "a.png", "--cell", "1x1", "-o", "out/v2.json", "--preview-file", "out/cuts.png")
-    run("slice", "a.png", "--cell", "2x2", "-o", "out/")
-    assert sorted(path.name for path in Path("out").iterdir()) == ["a_0.png", "cuts.png", "v2.json", "v2.png"]
+def test_slicing_again_keeps_renamed_frames_and_the_sheets_other_outputs(run):
+    cut = "slice", save("a.png", "rg"), "--cell", "1x1"
+    run(*cut, "-o", "out/v2.json", "--preview-file", "out/cuts1.png")
+    run(*cut, "-o", "out/")
+    Path("out/a_0.png").rename("out/a_idle_0.png")
+    run(*cut, "-o", "out/")
+    kept = ["a_0.png", "a_1.png", "a_idle_0.png", "cuts1.png", "v2.json", "v2.png"]
+    assert sorted(path.name for path in Path("out").iterdir()) == kept
 
 
 def test_a_page_that_another_atlas_uses_is_not_changed(run, frames):

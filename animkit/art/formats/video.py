@@ -75,7 +75,9 @@ def _sound(path: Path, unit: Fraction, times: list[Fraction]) -> Mix | None:
     with at(path):
         picture_start = _start(path, _PICTURES, [*_as_decoded(unit), "-frames:v", "1"])
         delay = samples(_start(path, "0:a:0", ["-frames:a", "1"]) - picture_start)
-    return Mix((Cue(path, at=max(delay, 0), skip=max(-delay, 0)),), samples(sum(times, Fraction(0))))
+    length, lead = samples(sum(times, Fraction(0))), max(-delay, 0)
+    whole = Mix((Cue(path, at=max(delay, 0)),), lead + length)
+    return Mix((Cue(whole, skip=lead),), length)
 
 
 def _start(path: Path, track: str, first_frame: list[str]) -> Fraction:

@@ -34,6 +34,8 @@ def layer_nodes(view: LayerView) -> DrawList:
         blends = _blends(view, nodes)
         blend = blends.pop() if len(blends) == 1 else view.blend
         children = _without_multiply(nodes) if blend == "multiply" else nodes
+        if view.layer.is_mask and blend == "multiply":
+            blend = "normal"
         nodes = [Group(view.layer.name, children, mirror=mirror, effects=view.effects, blend=blend)]
     return nodes if opacity == 255 else [Fade(view.layer.name, nodes, opacity)]
 

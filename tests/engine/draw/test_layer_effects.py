@@ -86,6 +86,21 @@ def test_mixed_blends_do_not_change_as_a_sprite_or_an_effect_goes(film, life, ke
     assert [frame[0] for frame in film(4, text)] == ["r"] * 4
 
 
+def test_a_mask_that_multiplies_and_has_effects_still_masks(film):
+    text = """size = [4, 1]
+        [[layer]]
+        type = "fill"
+        color = "red"
+        mask = "m"
+        [[layer]]
+        type = "sprites"
+        name = "m"
+        blend = "multiply"
+        effects = [{ type = "outline" }]
+        sprite = [{ size = 1, position = [1, 0] }]"""
+    assert film(1, text) == ["rrrk"]
+
+
 def test_a_layer_fades_with_its_effects_as_one_picture(first):
     frame = first(
         image((3, 1), (0, 0), '{ type = "shadow", offset = [1, 0] }', CLEAR, "opacity = 0.5"), a="rr"

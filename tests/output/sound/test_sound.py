@@ -141,6 +141,38 @@ def test_a_scene_that_a_loop_retimes_sounds_in_step_with_its_picture(scene, seco
     assert np.array_equal(mixed(clip(looped)), expected)
 
 
+def test_retimed_shots_keep_their_place_in_a_sound_and_still_cross_fade_evenly(scene):
+    """Only the fourth second of the file has sound, and both shots play a part of that."""
+    record("late.wav", [0] * 3 * SECOND + [1000] * SECOND)
+    Path("inner.toml").write_text(TOP.replace("= 1", "= 4") + event('at = "0s"', '"late.wav"'))
+    Path("cut.toml").write_text("""size = [16, 16]
+        art.a.path = "inner.toml"
+        [[layer]]
+        type = "shots"
+        [[layer.shot]]
+        art = "a"
+        start = "3s"
+        duration = "0.7s"
+        [[layer.shot]]
+        art = "a"
+        start = "3s"
+        duration = "0.7s"
+        transition = { type = "dissolve", duration = "0.4s" }""")
+    looped = scene("""size = [16, 16]
+        seconds = 1.2
+        seamless = true
+        art.cut = { path = "cut.toml", set.seamless = false }
+        layer = [{ type = "image", art = "cut" }]""")
+    assert mixed(clip(looped)).tolist() == [1000] * 57_600
+
+
+def test_a_video_whose_sound_ends_before_its_picture_starts_is_silent(scene):
+    animkit.render(scene(TOP), "plain.mov")
+    ffmpeg.run(["-itsoffset", "1", "-i", "plain.mov", "-i", "ramp.wav", "-c", "copy", "early.mkv"])
+    cut = scene('art.a.path = "early.mkv"\nlayer = [{ type = "shots", shot = [{ art = "a" }] }]')
+    assert not mixed(clip(cut)).any()
+
+
 @pytest.mark.parametrize(("late", "start"), [("sound", 0.7), ("picture", 0.3)])
 def test_a_videos_tracks_may_start_at_different_times(scene, late, start):
     animkit.render(scene(TOP + event('at = "0.5s"')), "even.mov")
