@@ -62,7 +62,8 @@ def check_honoured(options: Output, format: Format, formats: Formats) -> None:
     for key, value in plain(options).items():
         if value is not None and key not in format.options:
             able = ", ".join(suffix for suffix, load in formats.items() if key in load().options)
-            raise AnimkitError(f"{key}: this format cannot honour it; drop it, or write one of {able}")
+            remedy = f"drop it (from a scene, with `--set output.{key}=`), or write one of {able}"
+            raise AnimkitError(f"{key}: this format cannot honour it; {remedy}")
     palette, max_bytes = options.palette is not None, options.max_bytes is not None
     if options.dither == "ordered" and not _can_dither(format, palette=palette, max_bytes=max_bytes):
         raise AnimkitError("dither: this format keeps every colour; drop it, or give a palette as well")

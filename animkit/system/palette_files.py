@@ -11,8 +11,9 @@ from animkit.errors import AnimkitError, at
 
 _MOST_BYTES, _MOST_PIXELS = 16 << 20, 16 << 20
 _REMEDY = "use a picture, or a .hex, .gpl, .txt or JASC .pal file"
-_HEX = re.compile(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})")  # Paint.NET puts alpha first.
-_DECIMAL = re.compile(r"([0-9]{1,3})\s+([0-9]{1,3})\s+([0-9]{1,3})(?:\s.*)?")
+_WEB = re.compile(r"#([0-9a-f]{6})([0-9a-f]{2})?")
+_HEX = re.compile(r"(?:[0-9a-f]{2})?([0-9a-f]{6})")  # Paint.NET puts alpha first.
+_DECIMAL = re.compile(r"([0-9]{1,3})\s+([0-9]{1,3})\s+([0-9]{1,3})(?:\s+(\S+).*)?")
 _NO_COLOR = re.compile(r"|[;#].*|gimp palette|(?:name|columns|channels):.*|jasc-pal|[0-9]{1,4}")
 
 
@@ -26,7 +27,7 @@ def read_palette(path: Path) -> Words:
 
 
 def read_colors(path: Path) -> Words:
-    """Each entry, or each visible pixel of a picture, in order and opaque."""
+    """Each visible entry, or each visible pixel of a picture, in order and opaque."""
     with at(path):
         if path.stat().st_size > _MOST_BYTES:
             raise AnimkitError(f"is too large for a palette; {_REMEDY}")
@@ -38,13 +39,18 @@ def read_colors(path: Path) -> Words:
 
 
 def _listed(path: Path) -> Words:
-    colors = []
-    for number, raw in enumerate(path.read_text("utf-8-sig", errors="replace").lower().splitlines(), 1):
+    text, colors = path.read_text("utf-8-sig", errors="replace").lower(), []
+    has_alpha = "jasc-pal" in text or "channels: rgba" in text  # Otherwise a fourth column is a name.
+    for number, raw in enumerate(text.splitlines(), 1):
         line = raw.strip()
-        if match := _HEX.fullmatch(line):
+        if match := _WEB.fullmatch(line):
+            if match[2] != "00":
+                colors.append(bytes.fromhex(match[1]))
+        elif match := _HEX.fullmatch(line):
             colors.append(bytes.fromhex(match[1]))
-        elif (match := _DECIMAL.fullmatch(line)) and max(map(int, match.groups())) < 256:
-            colors.append(bytes(map(int, match.groups())))
+        elif (match := _DECIMAL.fullmatch(line)) and max(map(int, match.groups()[:3])) < 256:
+            if not (has_alpha and match[4] == "0"):
+                colors.append(bytes(map(int, match.groups()[:3])))
         elif not _NO_COLOR.fullmatch(line) or re.fullmatch("#[0-9a-f]{3,}", line):
             raise AnimkitError(f'line {number} is not a colour; write "ff8000" or "255 128 0", in UTF-8')
     return np.array([int.from_bytes(color, "little") for color in colors], np.uint32)

@@ -49,7 +49,7 @@ def matching(name: PathLike, folder: Path = Path()) -> list[Path]:
     """The one file or folder called `name`; or else those that fit it as a pattern."""
     text = os.fspath(name)
     if not text.strip() or "\0" in text:
-        raise AnimkitError(f"{text}: is not a file name")
+        raise AnimkitError(f'"{text}" is not a file name')
     if exists(text, folder) or not is_pattern(text):
         return [find(text, folder)]
     parts = typed_path(text.strip()).parts

@@ -127,7 +127,9 @@ class _Search:
             if max(width, height) >= 2 * _LEAST_LENGTH:  # So does a half, for art with doubled pixels.
                 yield _slower(_resampled(last, (ceil(width / 2), ceil(height / 2))), _STILL_MOVING)
             yield self._shrunk
-            last = min([last._replace(size=last.clip.size), *self._shrunk], key=lambda each: each.size)
+            # Resampling breaks up what repeats, so the smallest picture may not be the smallest file.
+            ends = last._replace(size=last.clip.size), *self._shrunk[-1:]
+            last = min(ends, key=lambda each: self._share(_slower(each, _CHOPPY)[-1]))
         yield _slower(last, _CHOPPY)
         for colors in self._fewer_colors(96, 64, 48, 32, 24, 16):
             last = last._replace(colors=colors)

@@ -2,7 +2,6 @@
 
 from functools import partial
 from math import ceil, log2
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,30 +25,23 @@ _AIM, _ENOUGH = 0.95, 0.75  # Shares of a byte budget.
 _AUDIO_RATE, _LEAST_AUDIO_RATE = 160_000, 24_000  # Bits a second.
 
 
-def _stage_webm(job: Job) -> list[Path]:
-    if job.clip.transparent and job.settings.quality not in WEBM.alpha:
-        raise AnimkitError(
-            f'{job.destination}: WebM with alpha cannot be "lossless"; set a matte, or write .webp or .mov'
-        )
-    return one_file(job)
+def _on_black(job: Job, container: Container) -> Clip:
+    """A clip that may be transparent often is not, as with opaque art, so the pixels decide."""
 
-
-def _on_black(job: Job) -> Clip:
-    """A clip that may be transparent often is not, as with opaque art, so the pixels decide the note."""
-
-    def noted(pixels: Pixels) -> Pixels:
-        if as_words(pixels).min() < OPAQUE:
-            job.note(
-                "this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov"
-            )
+    def checked(pixels: Pixels) -> Pixels:
+        if as_words(pixels).min() >= OPAQUE:
+            return pixels
+        if container.alpha:
+            raise AnimkitError('WebM with alpha cannot be "lossless"; set a matte, or write .webp or .mov')
+        job.note("this format has no alpha, so the scene is on black; set a matte, or write .webm or .mov")
         return pixels
 
-    return matted(job.clip.retouched(noted), (0, 0, 0, 255))
+    return matted(job.clip.retouched(checked), (0, 0, 0, 255))
 
 
 def _write(container: Container, job: Job) -> Made:
-    if job.clip.transparent and not container.alpha:
-        job = job._replace(clip=_on_black(job))
+    if job.clip.transparent and job.settings.quality not in container.alpha:
+        job = job._replace(clip=_on_black(job, container))
     codec = choose(container, job.clip, job.settings.quality)
     if codec.note:
         job.note(codec.note)
@@ -62,7 +54,7 @@ def _write(container: Container, job: Job) -> Made:
 
 _OPTIONS = PICTURE_OPTIONS | {"audio"}
 MP4_FORMAT = Format(partial(_write, MP4), _OPTIONS | {"max_bytes"}, one_file)
-WEBM_FORMAT = Format(partial(_write, WEBM), _OPTIONS | {"max_bytes"}, _stage_webm)
+WEBM_FORMAT = Format(partial(_write, WEBM), _OPTIONS | {"max_bytes"}, one_file)
 MOV_FORMAT = Format(partial(_write, MOV), _OPTIONS, one_file)
 
 

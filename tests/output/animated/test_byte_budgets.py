@@ -144,3 +144,12 @@ def test_a_video_that_cannot_fit_writes_nothing(save, noise):
     with pytest.raises(AnimkitError, match="does not fit in 300 bytes"):
         save(noise(3, 9), "a.mp4", max_bytes=300)
     assert not list(Path().iterdir())
+
+
+def test_a_clip_that_resampling_would_enlarge_keeps_its_size(save, clip):
+    """Shifted copies of one tile cost almost nothing, until they are shrunk by an odd factor."""
+    tile = np.random.default_rng(1).integers(0, 2, (7, 7, 4), np.uint8) * 255 | [0, 0, 0, 255]
+    frames = [np.roll(np.tile(tile.astype(np.uint8), (20, 20, 1)), n, 1) for n in range(30)]
+    source = clip(frames, fps=Fraction(30))
+    written = save(source, "a.webp", max_bytes=save(source, "a.webp").bytes // 4)
+    assert written.size == (140, 140)

@@ -123,6 +123,21 @@ def test_a_palette_gives_the_nearest_colours_and_keeps_alpha(save, name, text):
 
 
 @pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("p.hex", "#00ff00ff\n#ff000000", "gg"),
+        ("p.gpl", "GIMP Palette\nChannels: RGBA\n255 0 0 255 Red\n0 255 0 0 Clear", "rr"),
+        ("p.pal", "JASC-PAL\n0100\n2\n255 0 0 255\n0 255 0 0", "rr"),
+        ("p.gpl", "GIMP Palette\n0 255 0 0\n255 0 0 1", "rg"),
+    ],
+    ids=range(4),
+)
+def test_a_palettes_transparent_entries_are_no_colours(save, name, text, expected):
+    Path(name).write_text(text)
+    assert spell(read(save([picture("rg")], "a.png", palette=name).path)) == expected
+
+
+@pytest.mark.parametrize(
     ("name", "text", "fault"),
     [
         ("p.hex", "ff0000\nff00zz", "line 2"),

@@ -102,6 +102,11 @@ def test_lossless_video_is_exact(save, noise, watch, name, alphas):
     assert np.array_equal(watch(name).frames, frames)
 
 
+def test_lossless_webm_takes_art_that_only_might_have_been_transparent(save, clip, watch):
+    save(clip([BARS])._replace(transparent=True), "a.webm", quality="lossless")
+    assert np.array_equal(watch("a.webm").frames[0][..., :3], BARS[..., :3])
+
+
 def test_lossless_webm_with_alpha_is_refused(save):
     with pytest.raises(AnimkitError, match="matte"):
         save([picture(".r")], "a.webm", quality="lossless")
