@@ -12,7 +12,8 @@ from animkit.art.formats.identify import ATLASES
 from animkit.errors import AnimkitError, at
 from animkit.system.marks import HEAD_BYTES, NO_JOB, SIGNATURE, job_of, whose
 
-_PAGE_COUNT = re.compile(re.escape(SIGNATURE) + rb"[ 0-9a-f-]*, ([0-9]{1,6}) page")
+_PAGE_COUNT = re.compile(re.escape(SIGNATURE) + rb"[ 0-9a-f-]*, ([0-9]{1,4}) page")
+"""Every page is looked for, so a damaged count must not be huge."""
 _PAGE_NUMBER = re.compile(r"-[0-9]+$")
 
 

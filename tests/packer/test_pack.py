@@ -13,6 +13,7 @@ from pictures import picture, read, save, spell
 from PIL import Image
 
 import animkit
+from animkit.packer import earlier_output
 from animkit.packer.pack import atlas_of
 from animkit.packer.write import stage_atlases
 from animkit.system.staging import Staging
@@ -220,6 +221,17 @@ def test_a_rerun_leaves_its_own_output_out_and_removes_stale_pages(run, suffix):
     assert frames(f"in/out{suffix}") == {"a": "r", "b": "g", "c": "b", "out-2": "w"}
     assert set(listing("in")) == {"a.png", "b.png", "c.png", f"out{suffix}", "out.png", "out-2.png"}
     assert animkit.pack("in", "other.json").frames == 4
+
+
+def test_a_damaged_count_of_pages_is_not_believed(run, monkeypatch):
+    run("pack", save("a.png", "r"), "-o", "out.json")
+    Path("out.json").write_text(Path("out.json").read_text().replace("1 page", "999999 pages"))
+    looked_at, job_of = [], earlier_output.job_of
+    monkeypatch.setattr(
+        earlier_output, "job_of", lambda path, **how: looked_at.append(1) or job_of(path, **how)
+    )
+    run("pack", "a.png", "-o", "out.json", "--force")
+    assert len(looked_at) < 10
 
 
 def test_our_own_image_is_not_taken_for_a_stale_page_by_its_name(run):

@@ -326,6 +326,10 @@ def test_faults_are_named(write, message):
         animkit.load_art(write(FAULTS[message]))
 
 
+def test_an_attribute_that_is_named_like_a_list_of_elements_is_ignored(write):
+    assert animkit.load_art(write(one(layer([[R]]), layers="2"))).cells[0].size == (1, 1)
+
+
 def test_damaged_xml_never_gives_a_traceback(write):
     def damage(text, chance):
         match = chance.choice(list(re.finditer(r' (\w+)="[^"]*"', text)))

@@ -57,7 +57,8 @@ def _json_table(text: str) -> dict[str, Any]:
 
 
 def _as_table(element: "Element") -> dict[str, Any]:
-    table: dict[str, Any] = {**element.attrib, "type": "tilelayer" if element.tag == "layer" else element.tag}
+    table: dict[str, Any] = {key: text for key, text in element.items() if key not in _LIST_OF_TAG.values()}
+    table["type"] = "tilelayer" if element.tag == "layer" else element.tag
     if element.tag in ("data", "chunk"):
         tiles = element.findall("tile")
         table["data"] = ",".join(tile.get("gid", "0") for tile in tiles) if tiles else element.text or ""
