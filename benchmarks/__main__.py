@@ -1,4 +1,4 @@
-"""`python -m benchmarks [SECTION...]` prints the tables of docs/benchmarks.md."""
+"""`python -m benchmarks [SECTION...]` prints the tables of the two benchmark pages in docs/."""
 
 import sys
 from importlib import import_module

@@ -79,6 +79,20 @@ def rows():
         met = high <= 1.1 * low and long <= 11 * short
         yield f"{preset} to `{output}`: 20 s, then 200 s", figure, "the same memory", verdict(met)
 
+    nested = 'seconds = 3\nart.a.path = "roids"\nlayer = [{ type = "image", art = "a" }]'
+    Path("nested.toml").write_text(nested)
+    low, high = (
+        cost("render", "nested.toml", "--set", f"art.a.set.seconds={seconds}", "-o", "a.mp4")[1]
+        for seconds in (20, 20_000)
+    )
+    figure = f"{low:.0f} MB, then {high:.0f} MB"
+    yield (
+        "3 s of a scene used as art: of 20 s, then 20,000 s",
+        figure,
+        "the same memory",
+        verdict(high <= 1.1 * low),
+    )
+
     for name in "soft", "upscale":
         workloads.write(workloads.workload(name, workloads.our_art()), Path())
         peaks = [cost("render", "scene.toml", "-o", output)[1] for output in ("a.gif", "a/", "a.mp4")]

@@ -6,7 +6,7 @@ line lies depends on the work and on the machine, so both ways are timed. No res
 
 from collections.abc import Generator, Iterator
 from itertools import count
-from time import perf_counter
+from time import perf_counter, process_time
 
 _SMALL_WORK_SECONDS = 0.003
 """Items that take longer than this go to threads."""
@@ -18,8 +18,10 @@ def use_threads(threads: int) -> Iterator[bool]:
     """For each item in turn, whether to hand it to a thread. The other way is tried ever more rarely."""
     threaded, items = True, _LAP_ITEMS_A_THREAD * threads
     for lap in count():
+        start = process_time()
         pace = yield from _lap(threaded, items, _SMALL_WORK_SECONDS)
-        if pace > _SMALL_WORK_SECONDS:
+        work = (process_time() - start) / items  # On many cores, large items too come at a quick pace.
+        if max(pace, work) > _SMALL_WORK_SECONDS:
             threaded = True
         elif lap.bit_count() == 1:
             other_pace = yield from _lap(not threaded, items, pace)

@@ -35,12 +35,14 @@ def test_an_error_in_taking_an_item_comes_after_the_results_before_it(threads):
 
 def share_on_threads(monkeypatch, phases):
     """For each phase of 1,000 items, which cost some milliseconds on threads and alone, by a mock clock."""
-    now, choices, shares = 0, pacing.use_threads(2), []
+    now, work, choices, shares = 0, 0, pacing.use_threads(2), []
     monkeypatch.setattr(pacing, "perf_counter", lambda: now)
+    monkeypatch.setattr(pacing, "process_time", lambda: work)
     for on_threads, alone in phases:
         shares.append(0)
         for threaded in islice(choices, 1000):
             now += (on_threads if threaded else alone) / 1000
+            work += alone / 1000
             shares[-1] += threaded / 1000
     return shares
 
@@ -57,6 +59,10 @@ def share_on_threads(monkeypatch, phases):
 )
 def test_threads_get_the_work_when_they_are_faster(monkeypatch, phases, expected):
     assert share_on_threads(monkeypatch, phases) == pytest.approx(expected, abs=0.15)
+
+
+def test_large_items_are_never_tried_alone_however_many_cores_share_them(monkeypatch):
+    assert share_on_threads(monkeypatch, [(1, 16)]) == [pytest.approx(1)]
 
 
 def test_slow_items_after_quick_ones_go_to_threads_at_once(monkeypatch):
