@@ -28,6 +28,7 @@ _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """ffmpeg's own decoders for these drop the alpha."""
 _PICTURES = "0:V:0"
 """The first video track that is not a thumbnail."""
+_SOUND = "0:a:0"
 _NO_TIME = -(2**63)
 _INDEXED = (".mp4", ".m4v", ".mov", ".mkv", ".webm")
 """The files in which a seek is sure to land on a key frame."""
@@ -69,12 +70,12 @@ def read(path: Path) -> Art:
 
 def _sound(path: Path, unit: Fraction, times: list[Fraction]) -> Mix | None:
     """A screen recording often has a sound track with nothing on it, which counts as none."""
-    track = ["-format_whitelist", _CONTAINERS, "-i", ffmpeg.url(path), "-map", "0:a:0"]
+    track = ["-format_whitelist", _CONTAINERS, "-i", ffmpeg.url(path), "-map", _SOUND]
     if not ffmpeg.has_sound(track):
         return None
     with at(path):
         picture_start = _start(path, _PICTURES, [*_as_decoded(unit), "-frames:v", "1"])
-        delay = samples(_start(path, "0:a:0", ["-frames:a", "1"]) - picture_start)
+        delay = samples(_start(path, _SOUND, ["-frames:a", "1"]) - picture_start)
     length, lead = samples(sum(times, Fraction(0))), max(-delay, 0)
     whole = Mix((Cue(path, at=max(delay, 0)),), lead + length)
     return Mix((Cue(whole, skip=lead),), length)

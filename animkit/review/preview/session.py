@@ -99,8 +99,8 @@ class Session:
                     continue
             elif self.stopped.wait(_SETTLE_SECONDS) or self._read_inputs() != inputs:
                 continue  # A file is still being written.
-            # If this load reads new files, the next poll differs, so a save during the load is not missed.
             self._name_changed_files(inputs)
+            # If this load reads new files, the next poll differs, so a save during the load is not missed.
             self._seen = inputs
             self._load()
             retry_at = time.monotonic() + max(_RETRY_SECONDS, _REST_PER_WORK * (time.monotonic() - start))
